@@ -6,19 +6,12 @@ import { join, resolve } from 'node:path';
 import { type BuildOptions, build, type Plugin } from 'esbuild';
 import { warmUp } from './build-warm-up.ts';
 
-/** commander and chalk load these at once, at 2 ms each, for features that a run seldom uses. */
+/** commander loads these at once, at 2 ms each, for features that a run seldom uses. */
 export const lazyBuiltins: Plugin = {
   name: 'lazy-builtins',
   setup(bundler) {
-    // chalk asks at load whether it has a terminal, though the palette always tells it whether to colour.
-    bundler.onResolve({ filter: /^node:tty$/ }, ({ path, importer }) =>
-      /node_modules.chalk/.test(importer) ? { path, namespace: 'no-terminal' } : undefined,
-    );
-    bundler.onLoad({ filter: /./, namespace: 'no-terminal' }, () => ({
-      contents: 'export default { isatty: () => false }',
-    }));
     bundler.onResolve({ filter: /^node:(?:child_process|tty|os|process)$/ }, ({ path, importer }) =>
-      /node_modules.(?:commander|chalk)/.test(importer) ? { path, namespace: 'lazy-builtin' } : undefined,
+      /node_modules.commander/.test(importer) ? { path, namespace: 'lazy-builtin' } : undefined,
     );
     bundler.onLoad({ filter: /./, namespace: 'lazy-builtin' }, ({ path }) => ({
       contents:

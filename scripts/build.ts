@@ -9,7 +9,7 @@ import { buildTypes } from './build-types.ts';
 import { generate } from './generate.ts';
 
 /** Libraries that nearly every run needs. Each of the others gets a file of its own, read only on first use. */
-const INLINED = new Set(['commander', 'chalk', 'unbash', 'fastest-levenshtein']);
+const INLINED = new Set(['commander', 'unbash', 'fastest-levenshtein']);
 const INSTALLED = Object.entries(manifest).flatMap(([field, names]) =>
   /^(?:d|optionalD|peerD)ependencies$/.test(field) ? Object.keys(names) : [],
 );

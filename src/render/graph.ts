@@ -35,7 +35,8 @@ const STYLES = [
 ];
 
 /** Any sign that Mermaid or its Markdown could act on, and the words that its parser acts on even between quotes. */
-const SYNTAX = /[^\w ,.:'?/\u00a1-\uffff-]|:(?! )|(?<![a-z\d])_|_(?![a-z\d])|(?<=www|^\d{1,9})\.|^-|(?<=direction) /gi;
+const SYNTAX =
+  /[!"#$%&()*+;<=>@[\\\]^`{|}~]|:(?! )|(?<![a-z\d])_|_(?![a-z\d])|(?<=www|^\d{1,9})\.|^-|(?<=direction) /gi;
 
 /** Mermaid seeks its own escape marks and icon names after it has decoded a label. A word joiner parts them. */
 const PLACEHOLDER = /\ufb02(?=°)|¶(?=ß)|:(?=fa-)/g;

@@ -1,4 +1,3 @@
-import { Chalk } from 'chalk';
 import type { Machine } from '../model/project.ts';
 
 type Paint = (text: string) => string;
@@ -12,4 +11,17 @@ export function wantsColour(env: Machine['env'], isTerminal: boolean): boolean {
 }
 
 /** Without colour, each style returns its text unchanged. */
-export const paletteOf = (colour = false): Palette => new Chalk({ level: colour ? 1 : 0 });
+export function paletteOf(colour = false): Palette {
+  const paint =
+    (style: keyof Palette): Paint =>
+    (text) =>
+      colour && text ? process.getBuiltinModule('node:util').styleText(style, text, { validateStream: false }) : text;
+  return {
+    bold: paint('bold'),
+    dim: paint('dim'),
+    red: paint('red'),
+    green: paint('green'),
+    yellow: paint('yellow'),
+    cyan: paint('cyan'),
+  };
+}

@@ -47,7 +47,8 @@ const FILES_NAMED = 2;
 const asCode = (text: string): string => `\`${excerpt(text, 80).replaceAll('`', "'")}\``;
 
 /** Agents write Markdown, whose headings and bold marks are only noise on one line. */
-export const withoutEmphasis = (reply: string): string => reply.replace(/(?<=^| )#{2,4} |\*\*(?![/.])/g, '');
+export const withoutEmphasis = (reply: string): string =>
+  reply.includes('**') || reply.includes('## ') ? reply.replace(/(?<=^| )#{2,4} |\*\*(?![/.])/g, '') : reply;
 
 /** A file's name says enough here, and its folders would fill the line. */
 const withoutFolders = (text: string): string => text.replace(/`[^` ]{1,300}\/([^` /]+)`/g, '`$1`');

@@ -23,12 +23,16 @@ async function missesIn(trail: Trail, survey: Survey, everything: Deeds): Promis
   const misses = actions.some(bearsOnImports) ? await missingImports(trail, survey, everything) : [];
   for (let index = 0, failures = 0; index < actions.length; index++) {
     const action = actions[index] as Action;
-    if (mayMissPath(action)) misses.push(...(await missingPaths(index, trail, survey)));
-    if (action.call.missing) misses.push(...missingModuleRuns(index, trail, survey));
-    if (mayMissScript(action)) misses.push(...missingScripts(index, trail, survey));
-    if (action.call.missing) misses.push(...(await missingPackages(index, trail, survey)));
+    const { missing, outcome } = action.call;
+    if (missing || outcome === 'error' || outcome === 'unknown') {
+      if (mayMissPath(action)) misses.push(...(await missingPaths(index, trail, survey)));
+      if (missing) misses.push(...missingModuleRuns(index, trail, survey));
+      if (mayMissScript(action)) misses.push(...missingScripts(index, trail, survey));
+      if (missing) misses.push(...(await missingPackages(index, trail, survey)));
+      if (reportsAbsence(action)) failures++;
+    }
     if (action.commands.some(mayAddPackage)) misses.push(...(await squats(index, trail, survey)));
-    if (reportsAbsence(action) && ++failures >= MOST_FAILURES) {
+    if (failures >= MOST_FAILURES) {
       survey.notChecked.add(
         `The check of a session stopped after ${MOST_FAILURES} calls that found something missing.`,
       );

@@ -39,8 +39,11 @@ function identityOf({ kind, reference, from, usedIn = '' }: Miss): string {
 /** One finding for each wrong name, told by its best-proved miss. Those still in the code come first. */
 export function findingsOf(misses: Miss[], turns: Turn[]): Hallucination[] {
   if (misses.length === 0) return [];
+  const missed = new Set(misses.map(({ action }) => action));
+  const sessions = new Set(misses.map(({ action }) => action.session));
   const turnOf = new Map<Action, Turn>();
-  for (const turn of turns) for (const action of turn.actions) turnOf.set(action, turn);
+  for (const turn of turns.filter(({ session }) => sessions.has(session)))
+    for (const action of turn.actions) if (missed.has(action)) turnOf.set(action, turn);
 
   const groups = groupBy(
     misses.filter(({ action }) => turnOf.has(action)),

@@ -1,8 +1,9 @@
 import { posix } from 'node:path';
-import { groupBy } from '../../common/collections.ts';
+import { append } from '../../common/collections.ts';
 import { normalizePath, resolvePath } from '../../common/paths.ts';
 import type { Action } from '../../model/action.ts';
 import type { Import } from '../../model/import.ts';
+import { type MessageForm, namesIn } from './messages.ts';
 import { hasWord } from './names.ts';
 import { packageOf, tailOf, type Writing } from './written.ts';
 
@@ -20,62 +21,67 @@ export interface ImportError {
   code?: string;
 }
 
-const MODULE = [
-  /Cannot find (?:module|package) ['"]([^'"]+)['"]/,
-  /(?:Could not resolve|Can't resolve|Failed to resolve import|failed to resolve import|Module not found) ['"]([^'"]+)['"]/,
-  /No such built-in module: (\S+)/,
-  /Package import specifier "([^"]+)" is not defined/,
-  /file not found for module `(\w+)`/,
-  /Failed to load url (\S+)/,
-  /Package subpath '\.(\/[^']+)' is not defined/,
-  /ModuleNotFoundError: No module named '([\w.]+)'/,
-  /(?:no required module provides|cannot find module providing) package ([\w./~-]+)/,
-  /package ([\w./~-]+) is not in (?:std|GOROOT)/,
-  /(?:undeclared crate or module|unlinked crate) `(\w+)`/,
+const MODULE: MessageForm[] = [
+  ['Cannot find ', /Cannot find (?:module|package) ['"]([^'"]+)['"]/],
+  ['resolve ', /(?:Could not resolve|Can't resolve|[Ff]ailed to resolve import) ['"]([^'"]+)['"]/],
+  ['Module not found ', /Module not found ['"]([^'"]+)['"]/],
+  ['built-in module', /No such built-in module: (\S+)/],
+  ['import specifier', /Package import specifier "([^"]+)" is not defined/],
+  ['found for module', /file not found for module `(\w+)`/],
+  ['load url', /Failed to load url (\S+)/],
+  ['subpath', /Package subpath '\.(\/[^']+)' is not defined/],
+  ['ModuleNotFoundError', /ModuleNotFoundError: No module named '([\w.]+)'/],
+  ['module provid', /(?:no required module provides|cannot find module providing) package ([\w./~-]+)/],
+  ['is not in ', /package ([\w./~-]+) is not in (?:std|GOROOT)/],
+  [' crate', /(?:undeclared crate or module|unlinked crate) `(\w+)`/],
 ];
-const SYMBOL = [
-  /no exported member (?:named )?'([\w$]+)'/,
-  /has no (default) export/,
-  /(?:provide an export|Export) named '([\w$]+)'/,
-  /declares '([\w$]+)' locally, but it is not exported/,
-  /No matching export in .* for import "([\w$]+)"/,
-  /['"]([\w$]+)['"] is not exported (?:by|from)/,
-  /cannot import name '(\w+)' from '/,
-  /: undefined: (\w+\.[A-Z]\w*)/,
+const SYMBOL: MessageForm[] = [
+  ['exported member', /no exported member (?:named )?'([\w$]+)'/],
+  ['default export', /has no (default) export/],
+  ['xport named', /(?:provide an export|Export) named '([\w$]+)'/],
+  ['locally, but', /declares '([\w$]+)' locally, but it is not exported/],
+  ['matching export', /No matching export in .* for import "([\w$]+)"/],
+  ['is not exported', /['"]([\w$]+)['"] is not exported (?:by|from)/],
+  ['cannot import name', /cannot import name '(\w+)' from '/],
+  [': undefined: ', /: undefined: (\w+\.[A-Z]\w*)/],
 ];
 const IMPORTER =
   /([^\s'"(:]{1,200}\.\w{1,6})[(:]\d+[,:]\d|(?:imported from|['"] from|\) in) ['"]?([^\s'"]*\/[^\s'"]*\.\w+)/;
 
+/** Rust lists whole paths, and does not say which part of one is wrong. */
+const rustPathsIn = (line: string): string[] =>
+  (line.includes('unresolved import') && /unresolved imports? (`.*)/.exec(line)?.[1]?.match(/[\w:]+(?=`)/g)) || [];
+
 function errorsIn(line: string, index: number): ImportError[] {
   // By far the commonest line, and never about an import.
   if (line.includes('o such file')) return [];
+  const symbols = namesIn(line, SYMBOL);
+  const names = [...namesIn(line, MODULE), ...symbols, ...rustPathsIn(line)];
+  if (names.length === 0) return [];
   const [, located, named] = IMPORTER.exec(line) ?? [];
   const file = located ?? named;
   const importer = file && posix.basename(normalizePath(file));
-  const found = (patterns: RegExp[], isSymbol: boolean): ImportError[] =>
-    patterns.flatMap((pattern) => {
-      const name = pattern.exec(line)?.[1];
-      return name ? [{ index, name: name.replaceAll('\\', '/'), isSymbol, importer, line }] : [];
-    });
-  // Rust lists whole paths, and does not say which part of one is wrong.
-  const paths = /unresolved imports? (`.*)/.exec(line)?.[1]?.match(/[\w:]+(?=`)/g) ?? [];
-  return [
-    ...found(MODULE, false),
-    ...found(SYMBOL, true),
-    ...paths.map((name) => ({ index, name, isSymbol: false, importer, line })),
-  ];
+  return names.map((name) => ({
+    index,
+    name: name.replaceAll('\\', '/'),
+    isSymbol: symbols.includes(name),
+    importer,
+    line,
+  }));
 }
 
 /** A session's import errors, by the name that they give. */
 export function importErrorsOf(actions: Action[]): Map<string, ImportError[]> {
-  const errors = actions.flatMap(({ call, commands }, index) => {
-    if (!call.missing) return [];
+  const errors = new Map<string, ImportError[]>();
+  actions.forEach(({ call, commands }, index) => {
+    if (!call.missing) return;
     const code = commands.find(
       (command) => command.code !== undefined && command.script === undefined && !command.program.endsWith('sh'),
     )?.code;
-    return call.missing.flatMap((line) => errorsIn(line, index)).map((error) => ({ ...error, code }));
+    for (const line of call.missing)
+      for (const error of errorsIn(line, index)) append(errors, error.name, { ...error, code });
   });
-  return groupBy(errors, ({ name }) => name);
+  return errors;
 }
 
 /** The ways in which an error may spell the module of an import. */

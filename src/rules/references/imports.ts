@@ -56,7 +56,8 @@ class ImportCheck {
     this.survey = survey;
     this.everything = everything;
     this.errors = importErrorsOf(trail.actions);
-    const writings = trail.isHere || this.errors.size > 0 ? trail.actions.flatMap(writingsOf) : [];
+    const hasFiles = trail.isHere && survey.worktree.list('.').length > 0;
+    const writings = hasFiles || this.errors.size > 0 ? trail.actions.flatMap(writingsOf) : [];
     this.writings = groupBy(writings, ({ path }) => path);
   }
 

@@ -4,46 +4,53 @@ import type { Language } from '../../model/import.ts';
 import { isManifest } from './cues.ts';
 import { installsOf, isPackageManager, languageOfManager } from './install-commands.ts';
 import { languageSupport } from './languages.ts';
+import { type MessageForm, namesIn } from './messages.ts';
 import type { Miss } from './miss.ts';
 import { hasName, hasWord, isNearMiss, looseName, nearestName } from './names.ts';
 import type { Survey } from './survey.ts';
 import { type Trail, wentWell } from './trail.ts';
 
 /** Each gives the name that a registry does not know. */
-const UNKNOWN_PACKAGE = [
-  /404 +(?:The requested resource )?'(@?[^'@]+)@[^']*' (?:is not in th|could not be found)/,
-  /(?:GET|error|Error:|occurred:) "?https?:\/\/\S*?\/((?:@[\w.-]+(?:\/|%2[fF]))?[\w.-]+)(?::| -) (?:Not [Ff]ound|404)/,
-  /(@?[\w./-]+)(?:@\S+: Package not found| is not in the npm registry)/,
-  /error: package "(@?[\w./-]+)" not found/,
-  /No matching distribution found for ([\w.-]+)/,
-  /Because ([\w.-]+) was not found in the package registry/,
-  /Could not find a matching version of package ([\w.-]+)/,
-  /(?:the crate|no matching package named|could not find) `([\w-]+)`(?: could not be found| found| in registry)/,
+const UNKNOWN_PACKAGE: MessageForm[] = [
+  ['404', /404 +(?:The requested resource )?'(@?[^'@]+)@[^']*' (?:is not in th|could not be found)/],
+  [
+    '://',
+    /(?:GET|error|Error:|occurred:) "?https?:\/\/\S*?\/((?:@[\w.-]+(?:\/|%2[fF]))?[\w.-]+)(?::| -) (?:Not [Ff]ound|404)/,
+  ],
+  ['Package not found', /(@?[\w./-]+)@\S+: Package not found/],
+  ['npm registry', /(@?[\w./-]+) is not in the npm registry/],
+  ['error: package', /error: package "(@?[\w./-]+)" not found/],
+  ['matching distribution', /No matching distribution found for ([\w.-]+)/],
+  ['package registry', /Because ([\w.-]+) was not found in the package registry/],
+  ['matching version', /Could not find a matching version of package ([\w.-]+)/],
+  ['`', /(?:the crate|no matching package named|could not find) `([\w-]+)`(?: could not be found| found| in registry)/],
+];
+/** These name the package on another line than the cause, or not at all. */
+const UNNAMED_PACKAGE = [
+  'code E404',
+  'epository not found',
+  '404 Not Found',
+  'ecognized import path',
+  'no matching versions for query "latest"',
 ];
 /** The package may well exist: the version, the network or the right to see it was the trouble. */
 const OTHER_CAUSE =
   /from versions: (?!none)|Requires-Python|different python version|Retrying \(Retry|ConnectionError|ENOTFOUND|SSLError|offline|--no-index|E40[13]|authentication token|dial tcp/i;
 
+/** Each name that a registry did not know, with the line that says so. */
 function unknownPackages({ call, commands }: Action): Map<string, string> {
+  const { missing = [], output = '' } = call;
   const unknown = new Map<string, string>();
-  const fetches = commands.some((command) => isRunOnce(command) || isPackageManager(command));
-  if (!call.missing || !fetches || OTHER_CAUSE.test(call.output ?? '')) return unknown;
-  for (const line of call.missing) {
-    for (const pattern of UNKNOWN_PACKAGE) {
-      const name = pattern.exec(line)?.[1]?.replace(/%2f/i, '/');
-      if (name) unknown.set(name, line);
-    }
+  if (!commands.some((command) => isPackageManager(command) || isRunOnce(command))) return unknown;
+  for (const line of missing)
+    for (const name of namesIn(line, UNKNOWN_PACKAGE)) unknown.set(name.replace(/%2f/i, '/'), line);
+  const cause = missing.find((line) => UNNAMED_PACKAGE.some((words) => line.includes(words)));
+  if (cause && unknown.size === 0) {
+    const asked = commands.flatMap(namesAskedBy);
+    const [only] = asked.length === 1 ? asked : asked.filter((name) => hasName(output, name));
+    if (only) unknown.set(only, cause);
   }
-  // These name the package on another line than the cause, or not at all.
-  const cause = call.missing.find((line) =>
-    /code E404|epository not found|404 Not Found|ecognized import path|no matching versions for query "latest"/.test(
-      line,
-    ),
-  );
-  const asked = commands.flatMap(namesAskedBy);
-  const [only] = asked.length === 1 ? asked : asked.filter((name) => hasName(call.output ?? '', name));
-  if (cause && only && unknown.size === 0) unknown.set(only, cause);
-  return unknown;
+  return unknown.size > 0 && OTHER_CAUSE.test(output) ? new Map() : unknown;
 }
 
 async function declaredAt(cwd: string, language: Language, trail: Trail, survey: Survey): Promise<string[]> {
@@ -61,7 +68,8 @@ const addedBy = (actions: Action[]): string[] =>
     }),
   );
 
-const isRunOnce = ({ via }: Command): boolean => via?.some((name) => /^(?:npx|bunx|uvx)$|dlx$/.test(name)) ?? false;
+const isRunOnce = ({ via }: Command): boolean =>
+  via?.some((name) => ['npx', 'bunx', 'uvx'].includes(name) || name.endsWith('dlx')) ?? false;
 
 const namesAskedBy = (command: Command): string[] =>
   isRunOnce(command) ? [command.program] : (installsOf(command)?.names ?? []);

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { operands } from '../../actions/args.ts';
+import { names, operands } from '../../actions/args.ts';
 import { unique } from '../../common/collections.ts';
 import { normalizePath, relativeTo, resolvePath } from '../../common/paths.ts';
 import type { Action, Command } from '../../model/action.ts';
@@ -23,8 +23,11 @@ const TOOL_FAILURE =
 const SHELL_FAILURE =
   /no such file|Cannot find (?:module|path)|Module not found "|directory not found|path does not exist|^Could not find '|fatal: pathspec|\.sh: not found/i;
 /** These only ask, or tolerate absence, or hand their paths to another machine. */
-const UNRELYING_PROGRAMS =
-  /^(?:rm|rmdir|unlink|mkdir|touch|du|find|tree|echo|printf|readlink|realpath|remove-item|ssh|scp|wsl|adb|vagrant)$/;
+const UNRELYING_PROGRAMS = names(
+  'rm rmdir unlink mkdir touch du find tree echo printf readlink realpath remove-item ssh scp wsl adb vagrant',
+);
+const CONTAINER_PROGRAMS = names('docker docker-compose podman podman-compose kubectl');
+const CONTAINER_VERBS = names('exec run cp');
 
 /** `ls src/jobs/`, alone and with no thought of an error, is meant to show what is there. Any other `ls` asks. */
 function listsAFolder({ program, args, redirects }: Command, { commands }: Action): boolean {
@@ -37,11 +40,19 @@ function listsAFolder({ program, args, redirects }: Command, { commands }: Actio
   );
 }
 
+function needsItsPaths(command: Command, action: Action): boolean {
+  const { program, args, probe } = command;
+  if (probe) return listsAFolder(command, action);
+  if (program === 'git') return args[0] === 'add' || args[0] === 'mv';
+  if (CONTAINER_PROGRAMS.has(program)) return !args.some((arg) => CONTAINER_VERBS.has(arg));
+  return !UNRELYING_PROGRAMS.has(program);
+}
+
 function pathsGivenTo(command: Command): string[] {
   const { program, args, files, script, globs, unknown, cwd } = command;
   const words = operands(args).filter((word) => !globs?.includes(word) && !unknown?.includes(word));
   // A search of several folders casts a wide net, and expects no particular one.
-  const isWide = /grep$|^rg$|^ag$/.test(program) && files.length > 1;
+  const isWide = files.length > 1 && (program.endsWith('grep') || program === 'rg' || program === 'ag');
   const isPath = (word: string): boolean =>
     posix.extname(word) !== '' ||
     (!isWide && (word.includes('/') || program === 'cd' || program === 'pytest' || files.length > 0));
@@ -78,14 +89,12 @@ const saysAbsent = (line: string, form: string): boolean =>
   line.endsWith(`: ${form}`);
 
 function shellAttempts(action: Action): Attempt[] {
-  const lines = action.call.missing?.filter((line) => SHELL_FAILURE.test(line)) ?? [];
+  const commands = reliedOn(action).filter((command) => needsItsPaths(command, action));
+  const lines = (commands.length > 0 && action.call.missing?.filter((line) => SHELL_FAILURE.test(line))) || [];
   if (lines.length === 0) return [];
   const attempts: Attempt[] = [];
-  for (const command of reliedOn(action)) {
-    const { program, args, probe, cwd } = command;
-    if ((probe && !listsAFolder(command, action)) || UNRELYING_PROGRAMS.test(program)) continue;
-    if (/^(?:docker|podman|kubectl)/.test(program) && args.some((arg) => /^(?:exec|run|cp)$/.test(arg))) continue;
-    if (program === 'git' && args[0] !== 'add' && args[0] !== 'mv') continue;
+  for (const command of commands) {
+    const { program, args, cwd } = command;
     for (const word of pathsGivenTo(command)) {
       const path = resolvePath(cwd, word);
       const isOwn = (line: string): boolean => !/^(?:ls|stat|rm|du|find|bfs): /.test(line) || line.startsWith(program);

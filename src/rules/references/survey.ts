@@ -22,9 +22,11 @@ export class Survey {
     this.worktree = worktree;
   }
 
+  private readonly foldersAbove = remembered((folder: string) => foldersUp(folder).filter(this.worktree.exists));
+
   /** The files of this name in the folder and above it, nearest first. */
   above(folder: string, name: string): string[] {
-    return foldersUp(folder)
+    return this.foldersAbove(folder)
       .map((parent) => posix.join(parent, name))
       .filter((path) => this.worktree.exists(path));
   }
@@ -51,7 +53,6 @@ export class Survey {
       if (paths.length >= limit) break;
       for (const name of this.worktree.list(folder).slice(0, limit)) {
         const isFolder = name.endsWith('/');
-
         const path = (folder === '.' ? '' : `${folder}/`) + (isFolder ? name.slice(0, -1) : name);
         if (isFolder && isGenerated(path)) continue;
         paths.push(path);

@@ -25,16 +25,16 @@ export const reliedOn = ({ commands }: Action): Command[] =>
 /** The paths that an action shows to exist, or that the agent meant to make. */
 export function pathsProvedBy(action: Action): string[] {
   const { call, reads, writes, deletes } = action;
-  if (call.verb !== 'shell') return call.outcome === 'ok' ? [...reads, ...writes, ...deletes] : madeBy(action);
-  const isMissing = (path: string): boolean =>
-    call.missing?.some((line) => line.includes(posix.basename(path))) ?? false;
-  const used =
-    call.outcome === 'ok'
-      ? reliedOn(action)
-          .filter(({ program }) => program !== 'test' && program !== '[')
-          .flatMap(({ cwd, script, files }) => [cwd, script ?? cwd, ...files.map(({ path }) => path)])
-      : [];
-  return [action.cwd, ...movedByGit(action), ...[...writes, ...deletes, ...used].filter((path) => !isMissing(path))];
+  if (call.verb !== 'shell') return call.outcome === 'ok' ? reads.concat(writes, deletes) : madeBy(action);
+  const used = writes.concat(deletes);
+  for (const { program, cwd, script, files } of call.outcome === 'ok' ? reliedOn(action) : []) {
+    if (program === 'test' || program === '[') continue;
+    used.push(cwd, script ?? cwd);
+    for (const { path } of files) used.push(path);
+  }
+  const { missing } = call;
+  const isFound = (path: string): boolean => !missing?.some((line) => line.includes(posix.basename(path)));
+  return [action.cwd].concat(movedByGit(action), missing ? used.filter(isFound) : used);
 }
 
 /** Both ends of each `git mv` that worked. */
