@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { chmodSync, cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import { type BuildOptions, build, type Plugin } from 'esbuild';
 import { warmUp } from './build-warm-up.ts';
 
@@ -22,14 +22,22 @@ export const lazyBuiltins: Plugin = {
   },
 };
 
-/** In the bundle the classifier's weights would be read twice, as source and as compiled code. */
+/** Trained tables go into a file of bytes. In the bundle they would be read twice, and decoded on every run. */
 export const weightsAsFile: Plugin = {
   name: 'weights-as-file',
   setup(bundler) {
-    bundler.onLoad({ filter: /weights\.json$/ }, ({ path }) => {
-      cpSync(path, 'dist/weights.json');
+    bundler.onLoad({ filter: /(?:weights|trained)\.json$/ }, ({ path }) => {
+      const name = `${basename(path, '.json')}.bin`;
+      let bytes = Buffer.alloc(0);
+      const model = readFileSync(path, 'utf8').replace(/(?<="data": ?)"([^"]*)"/g, (_, base64: string) => {
+        // Each table starts where an Int32Array can.
+        const padded = Buffer.concat([bytes, Buffer.alloc(-bytes.length & 3)]);
+        bytes = Buffer.concat([padded, Buffer.from(base64, 'base64')]);
+        return `bytes.subarray(${padded.length}, ${bytes.length})`;
+      });
+      writeFileSync(join('dist', name), bytes);
       return {
-        contents: `export default JSON.parse(require('node:fs').readFileSync(__dirname + '/weights.json', 'utf8'))`,
+        contents: `const bytes = require('node:fs').readFileSync(__dirname + '/${name}');\nexport default ${model}`,
       };
     });
   },

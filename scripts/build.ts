@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type BuildOptions, build, type Plugin } from 'esbuild';
 import manifest from '../package.json' with { type: 'json' };
@@ -56,6 +56,7 @@ const common: BuildOptions = {
 
 await generate();
 rmSync('dist', { recursive: true, force: true });
+mkdirSync('dist');
 await build({
   ...common,
   entryPoints: { main: 'src/cli.ts' },

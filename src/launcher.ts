@@ -40,8 +40,9 @@ function saveCompiled(script: Script, path: string): void {
 process.getBuiltinModule('node:zlib');
 // V8 would compile each pattern twice, for its interpreter and then natively: a tenth of a run.
 setFlagsFromString('--no-regexp-tier-up');
-// Node 20 optimises code that a run is already done with, on the core that the collector needs. Later V8s lack the flag.
-if (process.versions.v8.startsWith('11.')) setFlagsFromString('--interrupt-budget=400000');
+// Node 20 optimises code that a run is already done with, on the core that the collector needs. Later V8s lack the flags.
+if (process.versions.v8.startsWith('11.'))
+  setFlagsFromString('--interrupt-budget=1000000 --max-bytecode-size-for-early-opt=0');
 
 const cachedData = readCompiled(join(import.meta.dirname, name)) ?? readCompiled(userCache());
 const script = new Script(readFileSync(bundle, 'latin1'), { filename: bundle, cachedData });
@@ -52,5 +53,8 @@ const isMainJob = process.argv
   .every((arg) => /^--(?:demo|redact-auto|quiet|json|memory|report|open)$/.test(arg));
 const cachePath = cachedData === undefined && isMainJob ? userCache() : undefined;
 if (cachePath) process.once('exit', (code) => code === 0 && saveCompiled(script, cachePath));
+
+// All is written by then, and Node need not take its heap apart.
+process.once('beforeExit', () => process.exit());
 
 script.runInThisContext()(require, import.meta.dirname);

@@ -26,7 +26,7 @@ async function runMainJob(options: TraceOptions): Promise<void> {
   else await (await import('./trace.ts')).trace(options);
 }
 
-async function programFor([first, second]: string[], usageErrors: string[]): Promise<Command> {
+async function programFor(args: string[], usageErrors: string[]): Promise<Command> {
   const program = new Command('steerlog')
     .description("Turns your coding agent's transcripts into a memory, evals and a report. Local and offline.")
     .version(VERSION, '-v, --version')
@@ -36,14 +36,17 @@ async function programFor([first, second]: string[], usageErrors: string[]): Pro
     .exitOverride()
     // A usage error repeats what was typed, so it goes through the gate like any other.
     .configureOutput({ outputError: (message) => usageErrors.push(message.trim()) });
-  const called = first === 'help' ? second : first;
-  for (const { name, summary, load } of SUBCOMMANDS) {
+  const isMainJob = args.length === 0 || args[0]?.startsWith('-');
+  const called = args[0] === 'help' ? args[1] : args[0];
+  // Only the help and a mistyped word need the list of commands, and most runs have flags alone.
+  const needsList = args.some((arg) => !arg.startsWith('--') || arg === '--help');
+  for (const { name, summary, load } of needsList ? SUBCOMMANDS : []) {
     const command = program.command(name).description(summary);
     if (name === called) (await load()).define(command);
   }
   // With no action of its own, commander answers an unknown word with the nearest command.
-  if (first === undefined || first.startsWith('-')) addTraceOptions(program).action(runMainJob);
-  else if (first === 'help') addTraceOptions(program);
+  if (isMainJob) addTraceOptions(program).action(runMainJob);
+  else if (args[0] === 'help') addTraceOptions(program);
   return program;
 }
 

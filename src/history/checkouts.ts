@@ -27,7 +27,9 @@ export function withRemovedCheckouts(project: Project, store: string): Project {
 export function rememberProject(store: string, { name, mainRoot, roots, isGit }: Project): void {
   const known = storedProject(store)?.roots;
   if (known && roots.every((root) => known.includes(root))) return;
-  writeStored(pathIn(store), VERSION, { name, root: mainRoot, roots: unique([...(known ?? []), ...roots]), isGit });
+  const fields = { name, root: mainRoot, roots: unique([...(known ?? []), ...roots]), isGit };
+  // A later record may name checkouts that are gone.
+  writeStored(pathIn(store), VERSION, fields, { canBeMadeAgain: known === undefined });
 }
 
 export interface StoredProject {

@@ -3,9 +3,10 @@ import { join } from 'node:path';
 import { sumBy } from '../common/collections.ts';
 import { fileError } from '../common/errors.ts';
 import { shortHash } from '../common/ids.ts';
+import { joinedWide } from '../common/rewrite.ts';
 import { BUILD } from '../common/version.ts';
 import { readInput } from '../formats/read.ts';
-import type { Input } from '../model/format.ts';
+import type { Bookmark, Input } from '../model/format.ts';
 import type { Discovery, Project } from '../model/project.ts';
 import type { Transcript, Warning } from '../model/session.ts';
 import { findSecrets } from '../secrets/find.ts';
@@ -19,14 +20,19 @@ import { type Erased, loadErased, withoutErased } from './erased.ts';
 import { sweepDrafts } from './private-file.ts';
 import { type Parts, partsOf, vanished } from './vanished.ts';
 
+/** Nearly all of a reader's state: lists of record ids. */
+const LISTED_UUID = /,"[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}"/g;
+
+/** A reader's state is not masked, since it must match what is read next. With a secret in it, the file is read anew. */
+const holdsNoSecret = ({ state }: Bookmark): boolean =>
+  findSecrets(joinedWide([JSON.stringify(state).replace(LISTED_UUID, '')])).length === 0;
+
 /** Fresh and stored sessions are masked by this one step, so both give the same result. */
 export async function readMasked(input: Input, masker: Masker, from?: string, earlier?: Masked): Promise<Masked> {
   const { bookmark, ...read } = await readInput(input, from, earlier);
   const wasResumed = earlier !== undefined && read.transcripts[0] === earlier.transcripts[0];
   const { masked, secrets } = masker.mask(read, wasResumed ? earlier.secrets : []);
-  // A reader's state is not masked, since it must match what is read next. With a secret in it, the file is read anew.
-  const isClean = bookmark && findSecrets(JSON.stringify(bookmark.state)).length === 0;
-  return { ...masked, secrets, bookmark: isClean ? bookmark : undefined };
+  return { ...masked, secrets, bookmark: bookmark && holdsNoSecret(bookmark) ? bookmark : undefined };
 }
 
 export const entryName = (source: string): string => `${shortHash(source)}.jsonl`;

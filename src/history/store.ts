@@ -37,8 +37,9 @@ export function readStored(path: string, version: number, { canBeMadeAgain = fal
   return stored;
 }
 
-export function writeStored(path: string, version: number, fields: Fields): void {
-  writePrivateFiles([{ path, content: `${JSON.stringify({ version, ...fields }, null, 2)}\n` }], { durable: true });
+export function writeStored(path: string, version: number, fields: Fields, { canBeMadeAgain = false } = {}): void {
+  const content = `${JSON.stringify({ version, ...fields }, null, 2)}\n`;
+  writePrivateFiles([{ path, content }], { durable: !canBeMadeAgain });
 }
 
 function loadKey(path: string): string {

@@ -4,8 +4,8 @@ export interface StoredTable {
   width: number;
   /** The slots over which keys are spread. A few more follow, and the last is free. */
   homes: number;
-  /** Base64 of the slots' keys (little-endian, 0 for a free slot), and then of their rows. */
-  data: string;
+  /** Base64 of the slots' keys (little-endian, 0 for a free slot), and then of their rows. The build decodes it. */
+  data: string | Uint8Array;
 }
 
 export class Table {
@@ -16,12 +16,13 @@ export class Table {
 
   constructor({ width, homes, data }: StoredTable) {
     // A copy, because a small Buffer may start at an offset that an Int32Array cannot.
-    const { buffer } = new Uint8Array(Buffer.from(data, 'base64'));
-    const slots = buffer.byteLength / (4 + width);
+    const { buffer, byteOffset, length } =
+      typeof data === 'string' ? new Uint8Array(Buffer.from(data, 'base64')) : data;
+    const slots = length / (4 + width);
     this.width = width;
     this.homes = homes;
-    this.keys = new Int32Array(buffer, 0, slots);
-    this.cells = new Int8Array(buffer, slots * 4);
+    this.keys = new Int32Array(buffer, byteOffset, slots);
+    this.cells = new Int8Array(buffer, byteOffset + slots * 4, slots * width);
   }
 
   /** Where a key's row starts in `cells`, or -1. */
