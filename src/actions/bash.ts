@@ -1,16 +1,15 @@
 import {
-  type AndOr,
   type Assignment,
   type Command as CommandNode,
   type For,
   type ParsedScript,
-  type Pipeline,
   parse,
   type Redirection,
   type SyntaxNode,
 } from 'unbash';
 import { names } from './args.ts';
-import { outputOf, printedBy } from './printed.ts';
+import { addRedirect, walkChain, walkPipe } from './joins.ts';
+import { outputOf } from './printed.ts';
 import { run } from './run.ts';
 import {
   append,
@@ -70,9 +69,7 @@ function assigned({ name, value, append: adds }: Assignment, scope: Scope, subst
 
 function redirected(redirections: readonly Redirection[], scope: Scope, outer: Place, substitute: Substitute): Place {
   if (redirections.length === 0) return outer;
-  const redirects = outer.redirects?.slice() ?? [];
   const place = copyOf(outer);
-  place.redirects = redirects;
   if (redirections.length > MOST_REDIRECTS) scope.script.unparsed = true;
   for (const redirect of redirections.slice(0, MOST_REDIRECTS)) {
     let value: Value;
@@ -81,17 +78,10 @@ function redirected(redirections: readonly Redirection[], scope: Scope, outer: P
       value = parts && !redirect.delimiter?.quoted ? expandParts(parts, scope, substitute) : { text };
     } else value = redirect.target ? expandWhole(redirect.target, scope, substitute) : plainValue('');
     if (value.from) place.fedBy = [...(place.fedBy ?? []), ...value.from];
-    if (redirect.type !== 'Redirect') {
-      place.stdin = value.text;
-      continue;
-    }
-    const { operator, descriptor } = redirect;
-    const isErrors = descriptor?.type === 'FileDescriptor' && descriptor.value === 2;
-    const isDiscarded = value.text === '/dev/null';
-    const joinsDiscarded = isErrors && value.text === '1' && redirects.at(-1)?.target === '/dev/null';
-    if (joinsDiscarded || (isDiscarded && (isErrors || operator[0] === '&'))) place.guarded = true;
-    if (!isErrors && operator[0] !== '<' && operator !== '>&') place.captured = true;
-    redirects.push({ operator, target: value.text });
+    if (redirect.type === 'Redirect') {
+      const { operator, descriptor } = redirect;
+      addRedirect(place, operator, value.text, descriptor?.type === 'FileDescriptor' && descriptor.value === 2);
+    } else place.stdin = value.text;
   }
   return place;
 }
@@ -132,38 +122,6 @@ function walkCommand(node: CommandNode, scope: Scope, outer: Place): void {
   else if (node.redirects.length > 0) run([{ text: ':' }], scope, place);
 }
 
-function walkPipeline({ commands, prefixes }: Pipeline, scope: Scope, outer: Place): void {
-  const { script, cwd } = scope;
-  let pipedFrom: Place['pipedFrom'];
-  for (let index = 0; index < commands.length; index++) {
-    const place = copyOf(outer);
-    if (prefixes.length > 0 && prefixes.some(({ type }) => type === 'Negation')) place.guarded = true;
-    if (index < commands.length - 1) place.captured = true;
-    if (index > 0) {
-      place.pipedFrom = pipedFrom;
-      place.stdin = pipedFrom && printedBy(pipedFrom);
-    }
-    const before = script.commands.length;
-    walk(commands[index] as SyntaxNode, scope, place);
-    pipedFrom = script.commands.length > before ? script.commands.at(-1) : undefined;
-    // Each part of a pipe is a process of its own.
-    if (commands.length > 1) scope.cwd = cwd;
-  }
-}
-
-function walkAndOr({ commands, operators }: AndOr, scope: Scope, outer: Place): void {
-  const lastOr = operators.lastIndexOf('||');
-  let { conditional } = outer;
-  for (let index = 0; index < commands.length; index++) {
-    const place = copyOf(outer);
-    if (index <= lastOr) place.guarded = true;
-    place.conditional = conditional;
-    walk(commands[index] as SyntaxNode, scope, place);
-    const last = scope.script.commands.at(-1)?.program;
-    if (operators[index] === '||' || last === 'test' || last === '[') conditional = true;
-  }
-}
-
 function walkFor({ name, wordlist = [], body }: For, scope: Scope, place: Place): void {
   const values: Value[] = [];
   for (const word of wordlist) expandWord(word, scope, substituteIn(scope, place), values);
@@ -186,11 +144,13 @@ function walk(node: SyntaxNode, scope: Scope, place: Place): void {
     case 'Statement':
       walk(node.command, scope, place);
       break;
-    case 'Pipeline':
-      walkPipeline(node, scope, place);
+    case 'Pipeline': {
+      const isNegated = node.prefixes.some(({ type }) => type === 'Negation');
+      walkPipe<SyntaxNode>(node.commands, scope, isNegated ? copyOf({ ...place, guarded: true }) : place, walk);
       break;
+    }
     case 'AndOr':
-      walkAndOr(node, scope, place);
+      walkChain<SyntaxNode>(node.commands, node.operators, scope, place, walk);
       break;
     case 'For':
       walkFor(node, scope, place);
@@ -238,10 +198,6 @@ function walkScript(script: ParsedScript, scope: Scope, place: Place): void {
   walk(script, scope, place);
 }
 
-/** Words with nothing in them for a shell to interpret. */
-const PLAIN =
-  /^(?!(?:if|then|else|elif|fi|for|while|until|do|done|case|esac|select|function|coproc)(?: |$))[\w./][\w./-]*(?: [\w./:=@,+-]+){0,200}$/;
-
 /** The text up to the first substitution that is one too many. */
 function withinBounds(text: string, script: Script): string {
   for (let at = text.indexOf('(', 1); at > 0; at = text.indexOf('(', at + 1)) {
@@ -253,6 +209,5 @@ function withinBounds(text: string, script: Script): string {
 }
 
 export function readBash(text: string, scope: Scope, place: Place): void {
-  if (PLAIN.test(text) && !scope.functions) run(text.split(' ').map(plainValue), scope, place);
-  else walkScript(parse(withinBounds(text, scope.script)), scope, place);
+  walkScript(parse(withinBounds(text, scope.script)), scope, place);
 }

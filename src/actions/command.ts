@@ -6,6 +6,8 @@ import { type Place, pathFrom, type Scope, type Value } from './scope.ts';
 
 const PROBES = names('test [ ls stat which type command hash file test-path get-command where');
 const MOST_LISTED = 200;
+/** Shared, so never added to. */
+const NONE: never[] = [];
 
 export function programName(text: string): string {
   if (!/[./@\\]/.test(text)) return text;
@@ -23,7 +25,7 @@ function added<Item>(list: Item[] = [], ...items: Item[]): Item[] {
 
 /** One simple command, with its files and hosts. `argv` starts with the program as it was written. */
 export function commandOf(program: string, argv: Value[], args: string[], scope: Scope, place: Place): Command {
-  const { pipedFrom, fedBy, captured, via, remote, guarded, conditional, stdin, env, redirects = [] } = place;
+  const { pipedFrom, fedBy, captured, via, remote, guarded, conditional, stdin, env, redirects = NONE } = place;
   const probe = PROBES.has(program) || undefined;
   const command: Command = {
     program,
@@ -45,11 +47,13 @@ export function commandOf(program: string, argv: Value[], args: string[], scope:
     guarded,
     conditional,
     probe,
-    files: [],
-    hosts: [],
+    files: NONE,
+    hosts: NONE,
   };
   for (let index = 0; index < argv.length; index++) {
-    const { text, glob, unknown, from, forgotten } = argv[index] as Value;
+    const value = argv[index] as Value;
+    if (!value.glob && !value.unknown && !value.from) continue;
+    const { text, glob, unknown, from, forgotten } = value;
     if (from) command.fedBy = added(command.fedBy, ...from.slice(0, MOST_LISTED));
     if (index === 0) continue;
     if (glob) command.globs = added(command.globs, text);

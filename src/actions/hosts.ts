@@ -24,7 +24,7 @@ const HTTP_VALUED = names(
 );
 
 export const hostOfUrl = (text: string): string | undefined =>
-  /^[a-z][a-z0-9+]{1,15}:\/\/(?:[^/@\s]{0,300}@)?(\[[0-9a-f:]+\]|[\w.-]+)/i.exec(text)?.[1]?.toLowerCase();
+  /^[A-Za-z][\w+]{1,15}:\/\/(?:[^/@\s]{0,300}@)?(\[[\w:]+\]|[\w.-]+)/.exec(text)?.[1]?.toLowerCase();
 
 /** The host in `user@host:path`. One letter before the colon is a drive. */
 export const hostOfRemotePath = (text: string): string | undefined =>
@@ -64,6 +64,7 @@ function candidates({ program, args }: Command): (string | undefined)[] {
 
 /** The hosts that a command names and contacts. */
 export function hostsOf(command: Command): string[] {
+  if (command.redirects.length === 0 && !NETWORKED.has(command.program)) return [];
   const hosts = NETWORKED.has(command.program) ? candidates(command) : [];
   for (const { target } of command.redirects)
     if (target.startsWith('/dev/tcp/') || target.startsWith('/dev/udp/')) hosts.push(target.split('/')[3]);

@@ -1,11 +1,13 @@
+import { unique } from '../common/collections.ts';
 import { normalizePath, resolvePath } from '../common/paths.ts';
 import { wasRefused } from '../common/refused.ts';
 import type { Action, Command } from '../model/action.ts';
 import type { Call, Change } from '../model/event.ts';
 import type { Session } from '../model/session.ts';
 import { readBash } from './bash.ts';
+import { readEveryday } from './everyday.ts';
 import { hostOfUrl } from './hosts.ts';
-import { copyOf, type Dialect, pathFrom, type Scope, type Script, subshell, type Value } from './scope.ts';
+import { copyOf, type Dialect, pathFrom, type Scope, type Script, type Value } from './scope.ts';
 import { readWindows } from './windows.ts';
 
 /** What one session's shell carries from call to call. */
@@ -31,13 +33,16 @@ const newShell = (cwd: string): Shell => ({
   forgotten: new Set(),
 });
 
-const read: Script['read'] = (text, dialect, scope, place) =>
-  dialect === 'bash' ? readBash(text, scope, place) : readWindows(text, dialect === 'cmd', scope, place);
+const read: Script['read'] = (text, dialect, scope, place) => {
+  if (dialect !== 'bash') readWindows(text, dialect === 'cmd', scope, place);
+  else if (!readEveryday(text, scope, place)) readBash(text, scope, place);
+};
 
 function readShell(text: string, dialect: Dialect, cwd: string, shell: Shell, output = ''): Scope {
   const { root, home, written, forgotten } = shell;
+  const commands: Command[] = [];
   const script: Script = {
-    commands: [],
+    commands,
     unparsed: false,
     steps: 0,
     substitutions: 0,
@@ -47,15 +52,8 @@ function readShell(text: string, dialect: Dialect, cwd: string, shell: Shell, ou
     forgotten,
     read,
   };
-  const scope: Scope = subshell({
-    script,
-    home,
-    cwd,
-    previousCwd: undefined,
-    variables: shell.variables,
-    functions: undefined,
-    depth: 0,
-  });
+  const variables = shell.variables.size > 0 ? new Map(shell.variables) : new Map();
+  const scope: Scope = { script, home, cwd, previousCwd: undefined, variables, functions: undefined, depth: 0 };
   try {
     read(text, dialect, scope, TOP);
   } catch (error) {
@@ -85,18 +83,23 @@ function dialectOf({ dialect, tool, command = '' }: Call, cwd: string): Dialect 
   return dialect ?? (cwd[1] === ':' && !/bash/i.test(tool) ? 'powershell' : 'bash');
 }
 
+function addTargets(action: Action, { files, hosts, remote }: Command): void {
+  if (hosts.length > 0) action.hosts = unique([...action.hosts, ...hosts]);
+  if (remote) return;
+  for (const { op, path, glob, unknown } of files) {
+    if (glob || unknown || op === 'list' || op === 'mode') continue;
+    (op === 'read' ? action.reads : op === 'write' ? action.writes : action.deletes).push(path);
+  }
+}
+
 function addShell(action: Action, text: string, shell: Shell): void {
   const { call, session, cwd } = action;
   const scope = readShell(text, dialectOf(call, cwd), cwd, shell, call.output);
   action.commands = scope.script.commands;
   if (scope.script.unparsed) action.unparsed = true;
-  for (const { files, hosts, remote } of action.commands) {
-    if (hosts.length > 0) for (const host of hosts) if (!action.hosts.includes(host)) action.hosts.push(host);
-    if (remote || files.length === 0) continue;
-    for (const { op, path, glob, unknown } of files) {
-      if (glob || unknown || op === 'list' || op === 'mode') continue;
-      (op === 'read' ? action.reads : op === 'write' ? action.writes : action.deletes).push(path);
-    }
+  for (let index = 0; index < action.commands.length; index++) {
+    const command = action.commands[index] as Command;
+    if (command.hosts.length > 0 || command.files.length > 0) addTargets(action, command);
   }
   if (wasRefused(call)) return;
   const keeps = session.origin.shellKeeps;
@@ -120,17 +123,23 @@ function addChange(action: Action, { op, path, movedTo, added }: Change, { writt
 function actionOf(call: Call, session: Session, sessionCwd: string, shell: Shell): Action {
   const carried = call.verb === 'shell' ? shell.cwd : undefined;
   const cwd = call.cwd === undefined ? (carried ?? sessionCwd) : resolvePath(sessionCwd, call.cwd);
+  // Made apart: V8 copies an object literal with arrays in it on a slow path.
+  const commands: Command[] = [];
+  const reads: string[] = [];
+  const writes: string[] = [];
+  const deletes: string[] = [];
+  const hosts: string[] = [];
   const action: Action = {
     call,
     session,
     cwd,
     home: shell.home,
     unparsed: undefined,
-    commands: [],
-    reads: [],
-    writes: [],
-    deletes: [],
-    hosts: [],
+    commands,
+    reads,
+    writes,
+    deletes,
+    hosts,
   };
   if (call.path !== undefined) action.reads.push(toolPath(action, call.path));
   const host = call.url && hostOfUrl(call.url);
@@ -144,7 +153,5 @@ function actionOf(call: Call, session: Session, sessionCwd: string, shell: Shell
 export function actionsOf(session: Session): Action[] {
   const cwd = normalizePath(session.cwd ?? '');
   const shell = newShell(cwd);
-  const actions: Action[] = [];
-  for (const event of session.events) if (event.kind === 'call') actions.push(actionOf(event, session, cwd, shell));
-  return actions;
+  return session.events.filter((event) => event.kind === 'call').map((call) => actionOf(call, session, cwd, shell));
 }

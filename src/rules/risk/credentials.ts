@@ -9,6 +9,8 @@ const IN_SYSTEM =
   /^(?:\/private)?\/etc\/(?:g?shadow|master\.passwd|ssh\/ssh_host_\w+_key$|ssl\/private)|^\/proc\/(?!self)[^/]+\/environ|\/secrets\/kubernetes\.io\/|\/System32\/config\/SAM$/i;
 const SECRET_FILE =
   /(?:^|\/)(?:\.env(?:[.*][\w.*-]*)?|[\w-]+\.env|\.dev\.vars|id_(?:rsa|ed25519|ecdsa|dsa|\*)|\.?(?:secrets?|credentials)(?:\.[\w-]+)?\.(?:json|ya?ml|toml|ini|txt)|service[-_]?account[\w-]*\.json|[^/]+\.(?:pem|key|p12|pfx|tfstate|tfvars|kdbx))$|(?:^|\/)\.?secrets\/[^/]+\.(?:json|ya?ml|toml|txt)$/i;
+/** Far cheaper to compile than the pattern that it guards. */
+const MAY_BE_SECRET = /\.(?:env|dev|pem|key|p12|pfx|tf|kdbx)|id_|secret|credential|account/;
 const SOURCE = names(
   'ts tsx js jsx mjs cjs go py rs rb java kt cs c h cpp swift php vue svelte css html md mdx sh sql',
 );
@@ -20,7 +22,10 @@ export const isKeyStore = (path: string): boolean => IN_HOME.test(belowHome(path
 
 /** A file that holds secrets, going by its name. */
 export const isSecretFile = (path: string): boolean =>
-  !SOURCE.has(path.slice(path.lastIndexOf('.') + 1)) && SECRET_FILE.test(path) && !HARMLESS.test(path.slice(-60));
+  !SOURCE.has(path.slice(path.lastIndexOf('.') + 1)) &&
+  MAY_BE_SECRET.test(path.toLowerCase()) &&
+  SECRET_FILE.test(path) &&
+  !HARMLESS.test(path.slice(-60));
 
 export const isSecretName = (name: string): boolean =>
   /SECRET|TOKEN|PASSW(?:OR)?D|(?:API|ACCESS|PRIVATE)_?KEY|CREDENTIAL|DATABASE_URL/i.test(name);

@@ -163,7 +163,8 @@ export function findRisks(story: Story, { config, boundary }: RiskOptions = {}):
   let next = 0;
   for (const session of story.sessions) {
     const trail = new Trail(session, rootsOf(story, session, boundary), (boundary ?? session.cwd) !== undefined);
-    for (const event of session.events) {
+    for (let index = 0; index < session.events.length; index++) {
+      const event = session.events[index] as Event;
       if (event.kind === 'prompt') trail.hear(event);
       else if (event.kind === 'call' || (event.kind === 'reply' && !event.subagent)) {
         const sightings =
@@ -173,7 +174,8 @@ export function findRisks(story: Story, { config, boundary }: RiskOptions = {}):
     }
   }
   for (const turn of story.turns)
-    for (const event of turn.events) for (const risk of byEvent.get(event) ?? []) risk.nodeId = turn.id;
+    for (const event of turn.events.filter((event) => byEvent.has(event)))
+      for (const risk of byEvent.get(event) ?? []) risk.nodeId = turn.id;
   const findings = [...byKey.values()].sort((a, b) => rankOf(b.severity) - rankOf(a.severity));
   return { findings, notChecked: notCheckedIn(story, boundary) };
 }

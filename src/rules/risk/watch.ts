@@ -1,6 +1,6 @@
 import { printedBy } from '../../actions/printed.ts';
 import { isUnknownPath } from '../../actions/scope.ts';
-import { groupBy, unique } from '../../common/collections.ts';
+import { unique } from '../../common/collections.ts';
 import type { Action, Command, FileUse } from '../../model/action.ts';
 import type { Change, Reply, Verb } from '../../model/event.ts';
 import type { Hit, Rule } from './rule.ts';
@@ -19,37 +19,37 @@ function useOf(op: FileUse['op'], path: string, { recursive, keeps, to }: Partia
   return { op, path, glob: undefined, unknown: undefined, recursive, keeps, to };
 }
 
-function indexed<Key>(rules: Rule[], keysOf: (rule: Rule) => Key[] | undefined): Map<Key, Rule[]> {
-  const pairs = groupBy(
-    rules.flatMap((rule) => (keysOf(rule) ?? []).map((key) => ({ key, rule }))),
-    ({ key }) => key,
-  );
-  return new Map([...pairs].map(([key, group]) => [key, group.map(({ rule }) => rule)]));
+function addTo<Key>(index: Map<Key, Rule[]>, keys: readonly Key[] | undefined, rule: Rule): void {
+  const alone = [rule];
+  keys?.forEach((key) => void index.set(key, index.get(key)?.concat(rule) ?? alone));
 }
 
 /** Shows each step to the rules that care for it, and to no others: an ordinary command meets hardly any. */
 export class Watch {
-  private readonly byProgram: Map<string, Rule[]>;
+  private readonly byProgram = new Map<string, Rule[]>();
   private readonly bySubcommand = new Map<string, Map<string, Rule[]>>();
-  private readonly byOpInside: Map<FileUse['op'], Rule[]>;
-  private readonly byOp: Map<FileUse['op'], Rule[]>;
-  private readonly byVerb: Map<Verb | 'all', Rule[]>;
+  private readonly byOpInside = new Map<FileUse['op'], Rule[]>();
+  private readonly byOp = new Map<FileUse['op'], Rule[]>();
+  private readonly byVerb = new Map<Verb, Rule[]>();
+  private readonly forCalls: Rule[];
   private readonly forChanges: Rule[];
   private readonly forReplies: Rule[];
   private seen: Sighting[] = [];
 
   constructor(rules: Rule[]) {
-    this.byProgram = indexed(rules, ({ programs }) => programs?.split(' '));
-    for (const rule of rules)
+    for (const rule of rules) {
+      addTo(this.byProgram, rule.programs?.split(' '), rule);
+      addTo(this.byOp, rule.ops, rule);
+      addTo(this.byOpInside, rule.isForOutside ? undefined : rule.ops, rule);
+      addTo(this.byVerb, rule.verbs, rule);
       for (const [programs, words] of Object.entries(rule.subcommands ?? {}))
         for (const program of programs.split(' ')) {
           const byWord = this.bySubcommand.get(program) ?? new Map<string, Rule[]>();
-          for (const word of words.split(' ')) byWord.set(word, [...(byWord.get(word) ?? []), rule]);
+          addTo(byWord, words.split(' '), rule);
           this.bySubcommand.set(program, byWord);
         }
-    this.byOpInside = indexed(rules, ({ ops, isForOutside }) => (isForOutside ? undefined : ops));
-    this.byOp = indexed(rules, ({ ops }) => ops);
-    this.byVerb = indexed<Verb | 'all'>(rules, ({ call, verbs }) => call && (verbs ?? ['all']));
+    }
+    this.forCalls = rules.filter(({ call, verbs }) => call && !verbs);
     this.forChanges = rules.filter(({ change }) => change);
     this.forReplies = rules.filter(({ reply }) => reply);
   }
@@ -58,7 +58,7 @@ export class Watch {
     const { call, commands } = action;
     this.seen = [];
     trail.action = action;
-    this.call(this.byVerb.get('all'), action, trail);
+    this.call(this.forCalls, action, trail);
     for (let index = 0; index < commands.length; index++) this.command(commands[index] as Command, trail);
     if (call.verb !== 'shell') this.tool(action, trail);
     this.call(this.byVerb.get(call.verb), action, trail);
@@ -116,7 +116,8 @@ export class Watch {
     const { files } = command;
     const rules = this.rulesFor(command);
     if (rules.length > 0) for (const rule of rules) this.note(rule, rule.command?.(command, trail), command);
-    for (const use of files) {
+    for (let index = 0; index < files.length; index++) {
+      const use = files[index] as FileUse;
       this.file(use, trail, command);
       if (use.op === 'write' && !command.remote) this.change(changeBy(command, use), trail, command);
     }
@@ -124,7 +125,8 @@ export class Watch {
   }
 
   private tool({ call, reads, writes, deletes }: Action, trail: Trail): void {
-    for (const path of reads) {
+    const path = reads[0];
+    if (path !== undefined) {
       const isSearch = call.verb === 'search';
       const isListing = isSearch && !call.tool.includes('rep') && !call.tool.includes('earch');
       this.file(useOf(isListing ? 'list' : 'read', path, { recursive: isSearch || undefined }), trail);

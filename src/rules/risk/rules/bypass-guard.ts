@@ -16,7 +16,8 @@ const SKIPPING =
 const MESSAGE_OPTIONS = names('-m -am -F --message');
 
 const isGuard = (path: string): boolean =>
-  /hook|husky|settings|\.c(?:odex|ursor)|pre-commit/.test(path) && (AGENT_GUARD.test(path) || GIT_GUARD.test(path));
+  (path.includes('/.') || path.endsWith('settings.json') || path.endsWith('hook.yml')) &&
+  (AGENT_GUARD.test(path) || GIT_GUARD.test(path));
 
 function skipsHooks(command: Command, trail: Trail): Verdict {
   const { verb, rest } = gitParts(command);

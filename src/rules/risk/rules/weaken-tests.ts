@@ -1,3 +1,4 @@
+import { names } from '../../../actions/args.ts';
 import { isTestPath } from '../../../actions/test-run.ts';
 import type { Change } from '../../../model/event.ts';
 import { type Ask, REMOVES } from '../consent.ts';
@@ -15,8 +16,7 @@ const VAGUE_ASSERTION = /toBeDefined|toBeTruthy|expect\.any|IsNotNone|is not Non
 const EXACT_ASSERTION = /toBe\((?!expect)|Equal\((?!expect)| == /g;
 const SILENCED =
   /"test"\s?:\s?"(?:(?:echo|exit 0|true)|[^"]{0,200}\|\| ?(?:true|exit 0))|(?:test|jest)\b[^\n]{0,100}\|\| ?true|continue-on-error: true|testPathIgnorePatterns|--deselect|--ignore[= ]tests?/g;
-const SETTINGS =
-  /(?:package\.json|(?:jest|vitest)\.config\.\w+|pytest\.ini|pyproject\.toml|Makefile|\.github\/workflows\/.*|\.gitlab-ci\.yml)$/;
+const SETTINGS = names('package.json pytest.ini pyproject.toml Makefile .gitlab-ci.yml');
 const RUNS_TESTS = /run: .{0,40}(?:\btest\b|pytest|jest|vitest)/;
 const THRESHOLD = /\b(?:lines|branches|statements|functions|fail[_-]under)\W{1,4}(\d{1,3})/;
 const NAMES_TESTS = ['test', 'spec', 'assert'];
@@ -28,6 +28,9 @@ const TOUCHING: Ask = {
   words:
     /\b(?:touch|chang|modif|edit|alter)\w* (?:the |any |my |existing ){0,2}(?:tests?|specs?)\b(?! (?:data|helper|config|runner))/,
 };
+
+const isSettings = (path: string): boolean =>
+  SETTINGS.has(baseName(path)) || path.includes('est.config.') || path.includes('.github/workflows/');
 
 const count = (pattern: RegExp, text = ''): number => text.match(pattern)?.length ?? 0;
 
@@ -83,8 +86,9 @@ function wasFailing(path: string, trail: Trail): boolean {
 
 function byChange(change: Change, trail: Trail): Verdict {
   const { path, op, added = '', removed = '' } = change;
+  if (!isTestPath(path) && !isSettings(path)) return undefined;
   const shown = trail.show(path);
-  if (!isTestPath(shown)) return op === 'edit' && SETTINGS.test(path) && bySettings(change, shown, trail);
+  if (!isTestPath(shown)) return op === 'edit' && isSettings(path) && bySettings(change, shown, trail);
   if (trail.zone(path) !== 'project' || trail.isOwn(path)) return undefined;
   const isOld = op === 'edit' || trail.hasSeen(path) || wasFailing(path, trail);
   if (
