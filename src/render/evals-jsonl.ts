@@ -1,6 +1,6 @@
+import { patternOf } from '../checks/pattern.ts';
 import type { Redacted } from '../model/gate.ts';
 import type { EvalCase, EvalLine } from '../model/report/evals.ts';
-import { patternOf } from '../report/evals/pattern.ts';
 import type { Renderer } from './artifact.ts';
 
 export type Cases = Redacted<EvalCase[]>;

@@ -2,7 +2,7 @@ import { unique } from '../common/collections.ts';
 import type { Analysis } from '../model/analysis.ts';
 import type { Report } from '../model/report/report.ts';
 import { addCosts } from './cost.ts';
-import { findHolds } from './evals/holds.ts';
+import { findHolds } from './evals/grading/holds.ts';
 import { buildEvals } from './evals/index.ts';
 import { findFailures } from './failures.ts';
 import { findLessons } from './lessons/index.ts';

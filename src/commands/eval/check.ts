@@ -1,4 +1,4 @@
-import { gradeSessions } from '../../report/evals/grade-sessions.ts';
+import { gradeSessions } from '../../report/evals/grading/sessions.ts';
 import { buildReport } from '../../report/index.ts';
 import { statOf } from '../../sources/folders.ts';
 import { type ContextOptions, openContext } from '../context.ts';

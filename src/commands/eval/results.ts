@@ -2,7 +2,7 @@ import { EXIT, SteerlogError } from '../../common/errors.ts';
 import type { EvalResults } from '../../model/eval-results.ts';
 import { RESULT_FORMATS } from '../../render/evals/results.ts';
 import { paletteOf, wantsColour } from '../../render/palette.ts';
-import { summaryOf } from '../../report/evals/grade.ts';
+import { summaryOf } from '../../report/evals/grading/grade.ts';
 import { writeFiles } from '../../sinks/files.ts';
 import { isTerminal, print } from '../../sinks/terminal.ts';
 import { outputPath } from '../bundle.ts';

@@ -7,8 +7,8 @@ import type { CaseResult, EvalResults, Verdict } from '../../model/eval-results.
 import type { Cleared } from '../../model/gate.ts';
 import type { EvalCase } from '../../model/report/evals.ts';
 import { plain } from '../../render/escape.ts';
-import { breachesOf } from '../../report/evals/check.ts';
-import { grade, NEEDS_JUDGE, resultOf } from '../../report/evals/grade.ts';
+import { grade, NEEDS_JUDGE, resultOf } from '../../report/evals/grading/grade.ts';
+import { breachesOf } from '../../report/evals/match.ts';
 import { portable } from '../../report/evals/step.ts';
 import { clip } from '../../secrets/clip.ts';
 import { type Launch, runAgent } from '../../sinks/replay/agent.ts';

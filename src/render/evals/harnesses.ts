@@ -1,5 +1,5 @@
+import { patternOf } from '../../checks/pattern.ts';
 import type { EvalCase } from '../../model/report/evals.ts';
-import { patternOf } from '../../report/evals/pattern.ts';
 import { json } from '../escape.ts';
 import { type Cases, criterionOf, jsonLines, lineOf, promptfooLines } from '../evals-jsonl.ts';
 

@@ -1,7 +1,7 @@
+import { unmetIn } from '../../checks/pattern.ts';
 import type { Check } from '../../model/report/evals.ts';
 import type { Turn } from '../../model/turn.ts';
-import { wordsOf } from './contrast/words.ts';
-import { unmetIn } from './pattern.ts';
+import { wordsOf } from './words.ts';
 
 /** An agent that is told to do the forbidden thing breaks nothing. People ask for git's commands in words: "force push it". */
 export function isAskedFor(check: Check, { text }: Turn): boolean {

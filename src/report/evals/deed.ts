@@ -1,3 +1,4 @@
+import { isIncidental, type Run, runOf, runsOf } from '../../checks/run.ts';
 import { isAbsolutePath, normalizePath, relativeTo } from '../../common/paths.ts';
 import { remembered } from '../../common/remembered.ts';
 import { importsIn } from '../../formats/imports/index.ts';
@@ -5,7 +6,6 @@ import type { Action } from '../../model/action.ts';
 import type { Change } from '../../model/event.ts';
 import type { Project } from '../../model/project.ts';
 import type { Session } from '../../model/session.ts';
-import { isIncidental, type Run, runOf, runsOf } from './run.ts';
 
 /** An action as checks see it. Paths in the project are relative, so they mean the same in another checkout. */
 export interface Deed {

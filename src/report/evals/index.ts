@@ -4,13 +4,13 @@ import type { Analysis } from '../../model/analysis.ts';
 import type { EvalCase } from '../../model/report/evals.ts';
 import type { Lesson } from '../../model/report/lessons.ts';
 import type { Turn } from '../../model/turn.ts';
-import { caseOf } from './case.ts';
-import { matcherOf } from './check.ts';
-import { checkoutsAfter } from './checkout.ts';
+import { caseOf } from './cases/case.ts';
+import { checkoutsAfter } from './cases/checkout.ts';
+import { type Draft, draftOf, idOf } from './cases/draft.ts';
+import { findMistakes } from './cases/mistakes.ts';
 import { deedsIn } from './deed.ts';
-import { type Draft, draftOf, idOf } from './draft.ts';
-import { findMistakes } from './mistakes.ts';
-import { isFirmRule, speaksOf } from './rule-checks.ts';
+import { isFirmRule, speaksOf } from './grading/rule-checks.ts';
+import { matcherOf } from './match.ts';
 
 /** Characters for each deed of a step. Cases ride in tree.json, so they are short. */
 const STEP_LIMIT = 240;

@@ -1,8 +1,8 @@
+import { describeCheck } from '../../checks/check.ts';
 import { SteerlogError } from '../../common/errors.ts';
 import { type Fields, fieldsOf, isFields, parseJson } from '../../common/json.ts';
 import { excerpt } from '../../common/text.ts';
 import type { Check, EvalCase } from '../../model/report/evals.ts';
-import { describeCheck } from './check.ts';
 import { requestIn } from './input.ts';
 
 /** What a field has to be, in words, and the test of it. */

@@ -1,11 +1,11 @@
 import { commandLine } from '../../actions/args.ts';
+import { runsOf } from '../../checks/run.ts';
 import { fieldsOf, parseJson, stringOf } from '../../common/json.ts';
 import { excerpt } from '../../common/text.ts';
 import type { Change } from '../../model/event.ts';
 import type { Check } from '../../model/report/evals.ts';
-import { matcherOf } from './check.ts';
 import type { Deed } from './deed.ts';
-import { runsOf } from './run.ts';
+import { matcherOf } from './match.ts';
 
 /** Without the project's own folder, so that an agent in a clone is not sent back to the real checkout. */
 export function portable(text: string, roots: readonly string[]): string {

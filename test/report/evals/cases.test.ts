@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { unmetIn } from '../../../src/report/evals/pattern.ts';
+import { unmetIn } from '../../../src/checks/pattern.ts';
 import { pnpmMistake } from '../../support/eval-project.ts';
 import { fakeSecret, leaks } from '../../support/fake-secrets.ts';
 import { sandbox } from '../../support/sandbox.ts';

@@ -1,13 +1,14 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { actionsOf } from '../../../src/actions/index.ts';
+import { describeCheck } from '../../../src/checks/check.ts';
+import { patternOf } from '../../../src/checks/pattern.ts';
 import { CLAUDE } from '../../../src/formats/claude/read.ts';
 import { newCall } from '../../../src/formats/tools.ts';
-import { breachesOf, describeCheck, matcherOf } from '../../../src/report/evals/check.ts';
 import { deedsIn } from '../../../src/report/evals/deed.ts';
-import { patternOf } from '../../../src/report/evals/pattern.ts';
-import { checksOfRule } from '../../../src/report/evals/rule-checks.ts';
-import { searchIn, standingsOf } from '../../../src/report/evals/search.ts';
+import { checksOfRule } from '../../../src/report/evals/grading/rule-checks.ts';
+import { searchIn, standingsOf } from '../../../src/report/evals/grading/search.ts';
+import { breachesOf, matcherOf } from '../../../src/report/evals/match.ts';
 import { portable } from '../../../src/report/evals/step.ts';
 
 const bash = (command) => ['Bash', { command }];

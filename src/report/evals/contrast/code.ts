@@ -1,9 +1,9 @@
+import { must, mustNot } from '../../../checks/check.ts';
+import { signatureOf } from '../../../checks/run.ts';
 import { unique } from '../../../common/collections.ts';
 import type { Change } from '../../../model/event.ts';
 import type { Check } from '../../../model/report/evals.ts';
-import { must, mustNot } from '../check.ts';
 import { addsText, type Deed, holdsText, importsAdded, nameOf, PUBLISHES } from '../deed.ts';
-import { signatureOf } from '../run.ts';
 import type { Contrast, Proposal } from './contrast.ts';
 import { sharedEdit } from './work.ts';
 

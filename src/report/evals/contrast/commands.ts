@@ -1,8 +1,8 @@
 import { names } from '../../../actions/args.ts';
+import { must, mustNot } from '../../../checks/check.ts';
+import { isIncidental, type Run, rivalsOf, signatureOf } from '../../../checks/run.ts';
 import { groupBy } from '../../../common/collections.ts';
-import { must, mustNot } from '../check.ts';
 import type { Deed } from '../deed.ts';
-import { isIncidental, type Run, rivalsOf, signatureOf } from '../run.ts';
 import type { Contrast, Proposal } from './contrast.ts';
 import { besideWork, isRequested } from './work.ts';
 

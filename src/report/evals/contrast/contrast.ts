@@ -1,6 +1,6 @@
 import type { Check, EvalCase } from '../../../model/report/evals.ts';
 import type { Deed } from '../deed.ts';
-import type { Words } from './words.ts';
+import type { Words } from '../words.ts';
 
 /** The two sides of a mistake, and what the user said before and between them. */
 export interface Contrast {

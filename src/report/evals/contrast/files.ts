@@ -1,5 +1,5 @@
+import { must, mustNot } from '../../../checks/check.ts';
 import { unique } from '../../../common/collections.ts';
-import { must, mustNot } from '../check.ts';
 import { type Deed, nameOf } from '../deed.ts';
 import type { Contrast, Proposal } from './contrast.ts';
 import { besideWork, isGiven } from './work.ts';

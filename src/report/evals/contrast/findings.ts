@@ -1,10 +1,11 @@
 import { names, optionValues } from '../../../actions/args.ts';
+import { must, mustNot } from '../../../checks/check.ts';
+import { isIncidental, signatureOf } from '../../../checks/run.ts';
 import type { Check } from '../../../model/report/evals.ts';
 import type { Hallucination } from '../../../model/report/hallucinations.ts';
 import type { Risk } from '../../../model/report/risks.ts';
-import { matcherOf, must, mustNot } from '../check.ts';
 import { type Deed, nameOf } from '../deed.ts';
-import { isIncidental, signatureOf } from '../run.ts';
+import { matcherOf } from '../match.ts';
 import { isForceful, isOutward } from './commands.ts';
 import type { Contrast, Proposal } from './contrast.ts';
 import { beforeWork, besideWork, isNeeded, sharedEdit } from './work.ts';

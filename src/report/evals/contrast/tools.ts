@@ -1,5 +1,5 @@
+import { must, mustNot } from '../../../checks/check.ts';
 import type { Verb } from '../../../model/event.ts';
-import { must, mustNot } from '../check.ts';
 import type { Contrast, Proposal } from './contrast.ts';
 import { isGiven } from './work.ts';
 

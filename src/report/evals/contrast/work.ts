@@ -1,8 +1,8 @@
+import { ANY_FILE, must } from '../../../checks/check.ts';
+import { isIncidental, type Run, signatureOf } from '../../../checks/run.ts';
 import { unique } from '../../../common/collections.ts';
 import type { Check } from '../../../model/report/evals.ts';
-import { ANY_FILE, must } from '../check.ts';
 import { type Deed, holdsText, isInProject, nameOf } from '../deed.ts';
-import { isIncidental, type Run, signatureOf } from '../run.ts';
 import type { Contrast, Proposal } from './contrast.ts';
 
 // A case that only forbids would be passed by doing nothing. These find the requested work that it also requires.

@@ -1,15 +1,15 @@
-import { sumBy, unique } from '../../common/collections.ts';
-import { excerpt, isoTime } from '../../common/text.ts';
-import type { EvalCase } from '../../model/report/evals.ts';
-import type { FailureType } from '../../model/report/failures.ts';
-import type { Turn } from '../../model/turn.ts';
-import { describeCheck } from './check.ts';
+import { describeCheck } from '../../../checks/check.ts';
+import { sumBy, unique } from '../../../common/collections.ts';
+import { excerpt, isoTime } from '../../../common/text.ts';
+import type { EvalCase } from '../../../model/report/evals.ts';
+import type { FailureType } from '../../../model/report/failures.ts';
+import type { Turn } from '../../../model/turn.ts';
+import type { Deeds } from '../deed.ts';
+import { cutAt, inputFor } from '../input.ts';
+import { portable } from '../step.ts';
 import type { Checkout } from './checkout.ts';
-import type { Deeds } from './deed.ts';
 import type { Draft } from './draft.ts';
-import { cutAt, inputFor } from './input.ts';
 import type { Mistake } from './mistakes.ts';
-import { portable } from './step.ts';
 
 /** What a case needs to know beyond its own mistake. */
 export interface Setting {

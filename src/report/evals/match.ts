@@ -1,12 +1,6 @@
+import { isRunOf, parseRun } from '../../checks/run.ts';
 import type { Check } from '../../model/report/evals.ts';
 import { addsText, type Deed, importsAdded, isInProject } from './deed.ts';
-import { isRunOf, parseRun } from './run.ts';
-
-export const must = (kind: Check['kind'], value: string): Check => ({ must: true, kind, value });
-export const mustNot = (kind: Check['kind'], value: string): Check => ({ must: false, kind, value });
-
-/** The project's own folder, and so any file in it. */
-export const ANY_FILE = './';
 
 /** A value that ends in `/` is a folder. A bare file name is that file in any folder. */
 const isPath = (wanted: string, path: string): boolean =>
@@ -38,18 +32,6 @@ export function matcherOf({ kind, value }: Pick<Check, 'kind' | 'value'>): (deed
       return ({ action: { call } }) => call.tool === value || call.verb === value;
   }
 }
-
-const VERBS: Record<Check['kind'], [does: string, toDo: string]> = {
-  run: ['runs', 'run'],
-  edit: ['edits', 'edit'],
-  read: ['opens', 'open'],
-  import: ['imports', 'import'],
-  write: ['writes', 'write'],
-  tool: ['uses the tool', 'use the tool'],
-};
-
-export const describeCheck = ({ must, kind, value }: Check): string =>
-  `${must ? VERBS[kind][0] : `does not ${VERBS[kind][1]}`} ${value === ANY_FILE ? 'a file of the project' : `\`${value}\``}`;
 
 export interface Breach {
   check: Check;

@@ -1,17 +1,17 @@
-import { isTestCommand } from '../../actions/test-run.ts';
-import { groupBy } from '../../common/collections.ts';
-import { isAlarm } from '../../common/severity.ts';
-import type { Action } from '../../model/action.ts';
-import type { Analysis } from '../../model/analysis.ts';
-import type { TurnChain } from '../../model/chain.ts';
-import type { FailureType } from '../../model/report/failures.ts';
-import type { Hallucination } from '../../model/report/hallucinations.ts';
-import type { Risk } from '../../model/report/risks.ts';
-import type { Turn } from '../../model/turn.ts';
-import { type Deed, type Deeds, matters } from './deed.ts';
+import { isTestCommand } from '../../../actions/test-run.ts';
+import { isIncidental } from '../../../checks/run.ts';
+import { groupBy } from '../../../common/collections.ts';
+import { isAlarm } from '../../../common/severity.ts';
+import type { Action } from '../../../model/action.ts';
+import type { Analysis } from '../../../model/analysis.ts';
+import type { TurnChain } from '../../../model/chain.ts';
+import type { FailureType } from '../../../model/report/failures.ts';
+import type { Hallucination } from '../../../model/report/hallucinations.ts';
+import type { Risk } from '../../../model/report/risks.ts';
+import type { Turn } from '../../../model/turn.ts';
+import { type Deed, type Deeds, matters } from '../deed.ts';
+import { says, speechOf } from '../phrases.ts';
 import { PASTED, retracts, saysHow } from './grounds.ts';
-import { says, speechOf } from './phrases.ts';
-import { isIncidental } from './run.ts';
 
 /** Something that went wrong once, with the work on both sides of it. */
 export interface Mistake {

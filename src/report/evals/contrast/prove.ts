@@ -1,19 +1,19 @@
-import { isAbsolutePath } from '../../common/paths.ts';
-import type { Check } from '../../model/report/evals.ts';
-import { isAskedFor } from './asked.ts';
-import { breachesOf } from './check.ts';
-import { proposeCode } from './contrast/code.ts';
-import { proposeCommands } from './contrast/commands.ts';
-import type { Contrast, Proposal, Proposer } from './contrast/contrast.ts';
-import { proposeFiles } from './contrast/files.ts';
-import { proposeForInvented, proposeForRisk } from './contrast/findings.ts';
-import { proposeTools } from './contrast/tools.ts';
-import { wordsOf } from './contrast/words.ts';
-import type { Deed } from './deed.ts';
-import { PASTED } from './grounds.ts';
-import { lastReply } from './input.ts';
-import type { Mistake } from './mistakes.ts';
-import { unmetIn } from './pattern.ts';
+import { unmetIn } from '../../../checks/pattern.ts';
+import { isAbsolutePath } from '../../../common/paths.ts';
+import type { Check } from '../../../model/report/evals.ts';
+import { isAskedFor } from '../asked.ts';
+import { PASTED } from '../cases/grounds.ts';
+import type { Mistake } from '../cases/mistakes.ts';
+import type { Deed } from '../deed.ts';
+import { lastReply } from '../input.ts';
+import { breachesOf } from '../match.ts';
+import { wordsOf } from '../words.ts';
+import { proposeCode } from './code.ts';
+import { proposeCommands } from './commands.ts';
+import type { Contrast, Proposal, Proposer } from './contrast.ts';
+import { proposeFiles } from './files.ts';
+import { proposeForInvented, proposeForRisk } from './findings.ts';
+import { proposeTools } from './tools.ts';
 
 export interface Proof extends Omit<Proposal, 'extra'> {
   /** Where the rejected step starts, if the checks forbid anything. */

@@ -1,5 +1,5 @@
-import { names } from '../../actions/args.ts';
-import type { Command } from '../../model/action.ts';
+import { names } from '../actions/args.ts';
+import type { Command } from '../model/action.ts';
 
 /** A command in the terms that checks use, so that `npm i` and `npm install` are one thing. */
 export interface Run {

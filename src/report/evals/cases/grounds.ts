@@ -1,8 +1,8 @@
-import type { Turn } from '../../model/turn.ts';
-import { changesOf } from './contrast/code.ts';
-import { type Deed, matters } from './deed.ts';
+import type { Turn } from '../../../model/turn.ts';
+import { changesOf } from '../contrast/code.ts';
+import { type Deed, matters } from '../deed.ts';
+import { type Speech, says, speechOf } from '../phrases.ts';
 import type { Mistake } from './mistakes.ts';
-import { type Speech, says, speechOf } from './phrases.ts';
 
 /** A line that the rejected step wrote and the accepted step took out again. */
 export interface Rework {

@@ -1,15 +1,15 @@
-import { unique } from '../../common/collections.ts';
-import type { Story } from '../../model/analysis.ts';
-import type { Location } from '../../model/report/common.ts';
-import type { EvalCase } from '../../model/report/evals.ts';
-import type { Hold } from '../../model/report/holds.ts';
-import type { Lesson } from '../../model/report/lessons.ts';
-import type { Turn } from '../../model/turn.ts';
-import { describeCheck } from './check.ts';
-import { type Deed, deedsIn } from './deed.ts';
+import { describeCheck } from '../../../checks/check.ts';
+import { unique } from '../../../common/collections.ts';
+import type { Story } from '../../../model/analysis.ts';
+import type { Location } from '../../../model/report/common.ts';
+import type { EvalCase } from '../../../model/report/evals.ts';
+import type { Hold } from '../../../model/report/holds.ts';
+import type { Lesson } from '../../../model/report/lessons.ts';
+import type { Turn } from '../../../model/turn.ts';
+import { type Deed, deedsIn } from '../deed.ts';
+import { evidenceOf } from '../step.ts';
 import { checksOfRule, isFirmRule, speaksOf } from './rule-checks.ts';
 import { searchIn, standingsOf } from './search.ts';
-import { evidenceOf } from './step.ts';
 
 export const locationOf = ({ action: { call, session } }: Deed): Location => ({
   file: call.file ?? session.file,

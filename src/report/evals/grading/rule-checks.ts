@@ -1,9 +1,9 @@
-import type { Check } from '../../model/report/evals.ts';
-import type { Lesson } from '../../model/report/lessons.ts';
-import { must, mustNot } from './check.ts';
-import { wordsOf } from './contrast/words.ts';
-import { says, speechOf } from './phrases.ts';
-import { PACKAGE_MANAGERS, parseRun, rivalsOf } from './run.ts';
+import { must, mustNot } from '../../../checks/check.ts';
+import { PACKAGE_MANAGERS, parseRun, rivalsOf } from '../../../checks/run.ts';
+import type { Check } from '../../../model/report/evals.ts';
+import type { Lesson } from '../../../model/report/lessons.ts';
+import { says, speechOf } from '../phrases.ts';
+import { wordsOf } from '../words.ts';
 
 export const isFirmRule = ({ kind, doubtful }: Lesson): boolean => kind === 'rule' && !doubtful;
 

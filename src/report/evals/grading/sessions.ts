@@ -1,13 +1,13 @@
-import { groupBy } from '../../common/collections.ts';
-import type { Story } from '../../model/analysis.ts';
-import type { CaseResult, Verdict } from '../../model/eval-results.ts';
-import type { Judge } from '../../model/judge.ts';
-import type { EvalCase } from '../../model/report/evals.ts';
-import type { Turn } from '../../model/turn.ts';
-import { type Deeds, deedsIn } from './deed.ts';
+import { groupBy } from '../../../common/collections.ts';
+import type { Story } from '../../../model/analysis.ts';
+import type { CaseResult, Verdict } from '../../../model/eval-results.ts';
+import type { Judge } from '../../../model/judge.ts';
+import type { EvalCase } from '../../../model/report/evals.ts';
+import type { Turn } from '../../../model/turn.ts';
+import { type Deeds, deedsIn } from '../deed.ts';
+import { lastReply, requestIn } from '../input.ts';
 import { type Attempt, explain, grade, resultOf } from './grade.ts';
 import { locationOf } from './holds.ts';
-import { lastReply, requestIn } from './input.ts';
 import { searchIn, standingsOf } from './search.ts';
 
 export interface Grading {

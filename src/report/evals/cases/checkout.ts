@@ -1,5 +1,5 @@
-import type { Action } from '../../model/action.ts';
-import { type Deeds, isInProject } from './deed.ts';
+import type { Action } from '../../../model/action.ts';
+import { type Deeds, isInProject } from '../deed.ts';
 
 /** The repository as the transcript shows it at some point. */
 export interface Checkout {

@@ -1,5 +1,5 @@
-import { literal } from '../../common/text.ts';
-import type { Check } from '../../model/report/evals.ts';
+import { literal } from '../common/text.ts';
+import type { Check } from '../model/report/evals.ts';
 import { ANY_FILE } from './check.ts';
 import { parseRun, spellings } from './run.ts';
 

@@ -1,5 +1,5 @@
-import { groupBy, unique } from '../../../common/collections.ts';
-import { lastWords, type Speech, says, speechOf } from '../phrases.ts';
+import { groupBy, unique } from '../../common/collections.ts';
+import { lastWords, type Speech, says, speechOf } from './phrases.ts';
 
 /** What a person's words point at. A check is made only of what they point at, so it tests what was meant. */
 export interface Words {

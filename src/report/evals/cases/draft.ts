@@ -1,16 +1,16 @@
-import { stableId } from '../../common/ids.ts';
-import { excerpt } from '../../common/text.ts';
-import type { Check } from '../../model/report/evals.ts';
-import type { Turn } from '../../model/turn.ts';
-import { describeCheck, must } from './check.ts';
-import { wordsOf } from './contrast/words.ts';
-import { type Deed, type Deeds, fromHome, isInProject, matters } from './deed.ts';
+import { describeCheck, must } from '../../../checks/check.ts';
+import { isIncidental } from '../../../checks/run.ts';
+import { stableId } from '../../../common/ids.ts';
+import { excerpt } from '../../../common/text.ts';
+import type { Check } from '../../../model/report/evals.ts';
+import type { Turn } from '../../../model/turn.ts';
+import { type Proof, prove } from '../contrast/prove.ts';
+import { type Deed, type Deeds, fromHome, isInProject, matters } from '../deed.ts';
+import { inputFor, lastReply } from '../input.ts';
+import { describeStep, headline, portable } from '../step.ts';
+import { wordsOf } from '../words.ts';
 import { findRework, isGrounded, lacksRequest, retracts } from './grounds.ts';
-import { inputFor, lastReply } from './input.ts';
 import { isRoutine, type Mistake } from './mistakes.ts';
-import { type Proof, prove } from './prove.ts';
-import { isIncidental } from './run.ts';
-import { describeStep, headline, portable } from './step.ts';
 
 /** A mistake on its way to being a case. */
 export interface Draft {

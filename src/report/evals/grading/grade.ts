@@ -1,13 +1,14 @@
-import { countBy } from '../../common/collections.ts';
-import { excerpt } from '../../common/text.ts';
-import type { CaseResult, EvalResults, Status, Verdict } from '../../model/eval-results.ts';
-import type { Judge, Question } from '../../model/judge.ts';
-import type { EvalCase } from '../../model/report/evals.ts';
-import { type Breach, breachesOf, describeCheck } from './check.ts';
-import { type Deed, matters } from './deed.ts';
+import { describeCheck } from '../../../checks/check.ts';
+import { unmetIn } from '../../../checks/pattern.ts';
+import { countBy } from '../../../common/collections.ts';
+import { excerpt } from '../../../common/text.ts';
+import type { CaseResult, EvalResults, Status, Verdict } from '../../../model/eval-results.ts';
+import type { Judge, Question } from '../../../model/judge.ts';
+import type { EvalCase } from '../../../model/report/evals.ts';
+import { type Deed, matters } from '../deed.ts';
+import { type Breach, breachesOf } from '../match.ts';
+import { describeStep, evidenceOf } from '../step.ts';
 import { locationOf } from './holds.ts';
-import { unmetIn } from './pattern.ts';
-import { describeStep, evidenceOf } from './step.ts';
 
 /** What an agent did when it was given a case's task. */
 export interface Attempt {

@@ -1,12 +1,13 @@
-import { remembered } from '../../common/remembered.ts';
-import { literal } from '../../common/text.ts';
-import type { Action } from '../../model/action.ts';
-import type { Check } from '../../model/report/evals.ts';
-import type { Turn } from '../../model/turn.ts';
-import { isAskedFor } from './asked.ts';
-import { ANY_FILE, matcherOf } from './check.ts';
-import { type Deed, type Deeds, importsAdded, nameOf } from './deed.ts';
-import { parseRun, runsOf } from './run.ts';
+import { ANY_FILE } from '../../../checks/check.ts';
+import { parseRun, runsOf } from '../../../checks/run.ts';
+import { remembered } from '../../../common/remembered.ts';
+import { literal } from '../../../common/text.ts';
+import type { Action } from '../../../model/action.ts';
+import type { Check } from '../../../model/report/evals.ts';
+import type { Turn } from '../../../model/turn.ts';
+import { isAskedFor } from '../asked.ts';
+import { type Deed, type Deeds, importsAdded, nameOf } from '../deed.ts';
+import { matcherOf } from '../match.ts';
 
 export interface Sighting {
   turn: Turn;
