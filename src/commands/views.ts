@@ -24,7 +24,12 @@ export async function writeGraphImage(
   let images: Uint8Array[];
   try {
     context.progress('Drawing the graph', true);
-    images = await drawDiagrams(diagrams, extension.toLowerCase() === '.png' ? 'png' : 'svg', context.machine);
+    images = await drawDiagrams(
+      diagrams,
+      extension.toLowerCase() === '.png' ? 'png' : 'svg',
+      context.machine,
+      context.project,
+    );
   } catch (error) {
     const { message } = error as Error;
     const cause = error instanceof SteerlogError ? message : `Chromium failed: ${message.trim().split('\n')[0]}`;
@@ -42,6 +47,6 @@ export async function writeGraphImage(
 
 export async function openReport(context: Context, folder: string): Promise<void> {
   const path = join(folder, 'report.html');
-  if (!(await openInBrowser(path, context.machine)))
+  if (!(await openInBrowser(path, context.machine, context.project)))
     context.warn(`No browser could be started. Open ${path} yourself, or set BROWSER.`);
 }

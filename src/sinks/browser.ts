@@ -1,15 +1,20 @@
 import { spawn } from 'node:child_process';
-import type { Machine } from '../model/project.ts';
+import { dirname } from 'node:path';
+import type { Machine, Project } from '../model/project.ts';
+import { trustedPath } from '../sources/program-path.ts';
 
 const OPENERS: Partial<Record<NodeJS.Platform, string>> = { darwin: 'open', win32: 'explorer.exe' };
 /** An opener that is still running after this long is the browser itself. */
 const FAILS_WITHIN_MS = 1500;
 
 /** Hands a file to `$BROWSER` or the system's opener, through no shell. Says whether that seemed to work. */
-export function openInBrowser(path: string, { env, platform }: Machine): Promise<boolean> {
+export function openInBrowser(path: string, machine: Machine, project: Project): Promise<boolean> {
+  const { platform } = machine;
+  const env: Machine['env'] = { ...machine.env, PATH: trustedPath(machine, project) };
   const program = env.BROWSER || OPENERS[platform] || (env.WSL_DISTRO_NAME ? 'wslview' : 'xdg-open');
   return new Promise((resolve) => {
-    const child = spawn(program, [path], { stdio: 'ignore', detached: true, env });
+    // Windows looks for a program in the working folder first.
+    const child = spawn(program, [path], { cwd: dirname(process.execPath), stdio: 'ignore', detached: true, env });
     const timer = setTimeout(() => settle(true), FAILS_WITHIN_MS);
     function settle(isOpen: boolean): void {
       clearTimeout(timer);

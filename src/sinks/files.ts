@@ -27,7 +27,7 @@ function entryAt(path: string): ReturnType<typeof lstatSync> {
 }
 
 /** A clone can plant a link that leads out of the project. Links outside it are the user's own. */
-function refuseLinks(folder: string, projectRoot: string): void {
+export function refuseLinks(folder: string, projectRoot: string): void {
   for (let path = folder; path.startsWith(projectRoot + sep); path = dirname(path)) {
     if (entryAt(path)?.isSymbolicLink()) {
       throw new SteerlogError(

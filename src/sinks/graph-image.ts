@@ -1,8 +1,9 @@
 import { accessSync, constants, statSync } from 'node:fs';
-import { delimiter, isAbsolute, join } from 'node:path';
+import { join, parse } from 'node:path';
 import { errorCode, SteerlogError } from '../common/errors.ts';
 import type { Cleared } from '../model/gate.ts';
-import type { Machine } from '../model/project.ts';
+import type { Machine, Project } from '../model/project.ts';
+import { trustedFolders, trustedPath } from '../sources/program-path.ts';
 
 export type ImageFormat = 'svg' | 'png';
 
@@ -29,12 +30,10 @@ function isProgram(path: string): boolean {
 }
 
 /** The setting is the environment's, never the project's: a clone must not choose a program to run. */
-export function findChromium({ env }: Pick<Machine, 'env'>): string {
+export function findChromium(machine: Machine, project: Pick<Project, 'roots'>): string {
+  const { env } = machine;
   const named = env.STEERLOG_CHROMIUM || env.PUPPETEER_EXECUTABLE_PATH;
-  // `npx` puts the project's own `node_modules/.bin` on the path.
-  const folders = (env.PATH ?? '')
-    .split(delimiter)
-    .filter((path) => isAbsolute(path) && !path.includes('node_modules'));
+  const folders = trustedFolders(machine, project);
   const usual = [
     '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome',
     '/Applications/Chromium.app/Contents/MacOS/Chromium',
@@ -50,12 +49,19 @@ export function findChromium({ env }: Pick<Machine, 'env'>): string {
 }
 
 /** Draws each diagram with mermaid-cli. */
-export async function drawDiagrams(diagrams: Cleared[], format: ImageFormat, machine: Machine): Promise<Uint8Array[]> {
-  const executablePath = findChromium(machine);
-  const [puppeteer, mermaid] = await loadPeers();
+export async function drawDiagrams(
+  diagrams: Cleared[],
+  format: ImageFormat,
+  machine: Machine,
+  project: Project,
+): Promise<Uint8Array[]> {
+  const executablePath = findChromium(machine, project);
+  const [puppeteer, mermaid] = loadPeers();
   // Chromium's sandbox does not start as root, as in a container.
   const args = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
-  const browser = await puppeteer.launch({ executablePath, args, pipe: true });
+  // Chromium is often a shell script, which starts other programs by name.
+  const env = { ...machine.env, PATH: trustedPath(machine, project) };
+  const browser = await puppeteer.launch({ executablePath, args, env, pipe: true });
   try {
     const options = {
       viewport: { width: 1600, height: 900, deviceScaleFactor: 2 },
@@ -69,8 +75,11 @@ export async function drawDiagrams(diagrams: Cleared[], format: ImageFormat, mac
   }
 }
 
-async function loadPeers(): Promise<[Puppeteer, MermaidCli]> {
+/** As it loads, Puppeteer runs the `.puppeteerrc.cjs` of the working folder, which a clone can bring. */
+function loadPeers(): [Puppeteer, MermaidCli] {
   const load = process.getBuiltinModule('node:module').createRequire(join(import.meta.dirname, 'main.cjs'));
+  const cwd = process.cwd();
+  process.chdir(parse(cwd).root);
   try {
     return [load('puppeteer'), load('@mermaid-js/mermaid-cli')];
   } catch (error) {
@@ -78,5 +87,7 @@ async function loadPeers(): Promise<[Puppeteer, MermaidCli]> {
     throw new SteerlogError(
       'It needs two optional packages beside steerlog. Install them, with -g if steerlog is global: PUPPETEER_SKIP_DOWNLOAD=1 npm install steerlog @mermaid-js/mermaid-cli@11 puppeteer@24',
     );
+  } finally {
+    process.chdir(cwd);
   }
 }

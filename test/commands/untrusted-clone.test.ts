@@ -80,6 +80,25 @@ describe.skipIf(process.platform === 'win32')(
       expect((await run()).code).toBe(0);
     });
 
+    test('.steerlog-demo as a link', async () => {
+      const { box, outside, victim } = clone();
+      symlinkSync(outside, join(box.project, '.steerlog-demo'));
+      expect(await box.run(['--demo'])).toMatchObject({ code: 1, stderr: expect.stringContaining('is a link') });
+      expect(box.files(outside)).toEqual({ [victim]: 'untouched' });
+    });
+
+    test.each(['node_modules/.bin', 'bin'])('an opener of its own in %s, with --open', async (folder) => {
+      const { box, outside, victim, program } = clone();
+      for (const name of ['xdg-open', 'open']) {
+        program(`${folder}/${name}`);
+        chmodSync(box.write(join(box.root, 'own', name), `#!/bin/sh\necho ran > '${box.root}/opened'\n`), 0o755);
+      }
+      const PATH = [join(box.project, folder), join(box.root, 'own')].join(delimiter);
+      await box.run(['--open'], { env: { PATH } });
+      expect(box.files(outside)).toEqual({ [victim]: 'untouched' });
+      expect(box.read(join(box.root, 'opened'))).toBe('ran\n');
+    });
+
     test.skipIf(!hasGit)('git settings, hooks, and a git of its own on the PATH', async () => {
       const { box, outside, program, run } = clone();
       commit(box, '2020-01-01T00:00:00Z', { '.gitattributes': '* filter=x diff=x', 'src/a.ts': 'a' });

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
@@ -17,7 +17,7 @@ const tagsIn = (html) => new Set(Array.from(html.matchAll(/<([^\s>/]+)/g), ([, n
 
 async function draw(box, args, file) {
   const env = { NODE_PATH: installed('report', 'mermaid/node_modules') };
-  const { code, stderr } = await box.run([...args, '--graph-out', join(box.project, file)], { env });
+  const { code, stderr } = await box.run([...args, '--graph-out', file], { env });
   expect([code, stderr]).toEqual([0, expect.stringContaining('Wrote')]);
 }
 
@@ -57,6 +57,13 @@ test('mermaid-cli draws the example, in full and condensed', async () => {
   expect(box.read('graph.svg')).toContain('Make it a PDF with one page for each order.');
   await draw(box, ['--demo', '--summary'], 'graph.png');
   expect(readFileSync(join(box.project, 'graph.png')).toString('latin1', 1, 4)).toBe('PNG');
+});
+
+test("drawing runs none of a clone's Puppeteer settings", async () => {
+  const box = sandbox();
+  box.write('.puppeteerrc.cjs', "require('node:fs').writeFileSync(__dirname + '/ran', '');");
+  await draw(box, ['--demo'], 'graph.svg');
+  expect(existsSync(join(box.project, 'ran'))).toBe(false);
 });
 
 test('mermaid-cli draws hostile prompts as their text', async () => {

@@ -178,6 +178,15 @@ describe('flags', () => {
     expect(failed).toMatchObject({ code: 0, stderr: expect.stringMatching(/Open .*report\.html yourself/) });
   });
 
+  test('--demo writes the files that are named where the user is', async () => {
+    const box = sandbox();
+    await box.run(['--demo', '--out', 'tree.md', '--report-file', 'docs/report.md']);
+    expect([box.read('tree.md'), box.read('docs/report.md')]).toEqual([
+      expect.stringMatching(/^# Prompt tree/),
+      expect.stringMatching(/^# Agent sessions/),
+    ]);
+  });
+
   test('--help has examples, and a mistyped flag gets the nearest one', async () => {
     const box = sandbox();
     expect((await box.run(['--help'])).stdout).toMatch(/Examples:\n {2}steerlog /);

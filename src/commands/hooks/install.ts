@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { EXIT, SteerlogError } from '../../common/errors.ts';
+import { shellWord } from '../../common/shell-word.ts';
 import { stateFolder } from '../../history/store.ts';
 import type { HookedAgent } from '../../model/hooks.ts';
 import type { Machine } from '../../model/project.ts';
@@ -36,16 +37,14 @@ interface Change {
 
 /** Windows agents use cmd, PowerShell or Git Bash, and only an unquoted program starts in all three. */
 function commandLine([node = '', ...args]: string[], { platform }: Machine): string {
-  const isBare = (word: string): boolean => /^[\w@%+=:,./-]+$/.test(word);
-  if (platform !== 'win32')
-    return [node, ...args].map((word) => (isBare(word) ? word : `'${word.replaceAll("'", "'\\''")}'`)).join(' ');
+  if (platform !== 'win32') return [node, ...args].map(shellWord).join(' ');
   const words = args.map((word) => word.replaceAll('\\', '/'));
-  return ['node', ...words.map((word) => (isBare(word) ? word : `"${word}"`))].join(' ');
+  return ['node', ...words.map((word) => (shellWord(word) === word ? word : `"${word}"`))].join(' ');
 }
 
-function plan(before: Installed, events: string[], machine: Machine): Change {
+function plan(before: Installed, events: string[], { machine, project }: Context): Change {
   const { agent, file, text } = before;
-  const argv = [stableNode(machine), hookScript(copyFolder(machine)), agent.id];
+  const argv = [stableNode(machine, project), hookScript(copyFolder(machine)), agent.id];
   const hooks = events.map((event) => ({ event, command: commandLine(argv, machine) }));
   if (hooks.length === 0 && before.hooks.length === 0) return { before, hooks, text };
   return {
@@ -89,7 +88,7 @@ export function install(ids: string[], options: Options): void {
     const before = installedIn(agent, machine);
     const { start, ...always } = agent.events;
     const givesMemory = options.memory ?? before.hooks.some(({ event }) => event === start);
-    return plan(before, Object.values(givesMemory ? agent.events : always), machine);
+    return plan(before, Object.values(givesMemory ? agent.events : always), context);
   });
   if (changes.length === 0) {
     const names = HOOKED_AGENTS.map(({ id }) => id).join(', ');
@@ -111,7 +110,7 @@ export function install(ids: string[], options: Options): void {
 export function uninstall(ids: string[], options: Options): void {
   const context = openContext({});
   const { machine } = context;
-  const changes = chosenAgents(ids, machine).map((agent) => plan(installedIn(agent, machine), [], machine));
+  const changes = chosenAgents(ids, machine).map((agent) => plan(installedIn(agent, machine), [], context));
   apply(
     context,
     changes,

@@ -129,7 +129,9 @@ function relativeOf(word: string, path: string): string | undefined {
 
 function toolAttempts(action: Action, trail: Trail, survey: Survey): Attempt[] {
   const { call, reads, writes, deletes } = action;
-  const paths = unique([...reads, ...writes, ...deletes]).filter((path) => !/[*?]/.test(path));
+  const paths = unique([...reads, ...writes, ...deletes]).filter(
+    (path) => !/[*?]/.test(relativeTo([trail.root], path)),
+  );
   if (/glob/i.test(call.tool)) return [];
   if (call.outcome === 'unknown') return paths.flatMap((path) => unrecordedAttempt(path, action, trail, survey) ?? []);
   const line = call.output?.split('\n').find((text) => TOOL_FAILURE.test(text) && !text.includes('spawn'));

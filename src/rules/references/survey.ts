@@ -9,6 +9,8 @@ import { nearestPath } from './names.ts';
 /** A search by name stops here, so that its cost does not grow with the worktree. */
 const SEARCHED_ENTRIES = 10_000;
 const SEARCHED_NEARBY = 1000;
+/** Each becomes a regular expression, and the engine refuses a huge one. */
+const LONGEST_IGNORE_RULE = 1000;
 
 /** The worktree as the checks use it, with a record of what they could and could not see. */
 export class Survey {
@@ -76,7 +78,8 @@ export class Survey {
 
   private readonly ignoreRules = remembered(async (file: string) => {
     const { default: ignore } = await import('ignore');
-    return ignore({ allowRelativePaths: true }).add(this.worktree.read(file) ?? '');
+    const lines = (this.worktree.read(file) ?? '').split(/\r?\n/).filter(({ length }) => length <= LONGEST_IGNORE_RULE);
+    return ignore({ allowRelativePaths: true }).add(lines);
   });
 
   /** Whether a `.gitignore` covers the path. Such a file is made, or kept, on each machine by itself. */

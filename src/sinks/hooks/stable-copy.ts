@@ -1,11 +1,12 @@
 import { cpSync, realpathSync, renameSync, rmSync } from 'node:fs';
-import { delimiter, dirname, isAbsolute, join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { fileError } from '../../common/errors.ts';
 import { fieldsOf, parseJson, stringOf } from '../../common/json.ts';
 import { draftPath, makePrivateFolder, sweepDrafts } from '../../history/private-file.ts';
 import { stateFolder } from '../../history/store.ts';
-import type { Machine } from '../../model/project.ts';
+import type { Machine, Project } from '../../model/project.ts';
 import { readText, statOf } from '../../sources/folders.ts';
+import { trustedFolders } from '../../sources/program-path.ts';
 
 // Hooks run from a copy of steerlog in the state folder, because npx's cache and a project's node_modules come and go.
 
@@ -41,9 +42,10 @@ function dependenciesOf(root: string, found = new Map<string, string>()): Map<st
 export function makeCopy(root: string, target: string): void {
   const [draft, former] = [draftPath(target), draftPath(target)];
   const copy = (from: string, to: string): void => cpSync(from, to, { recursive: true, dereference: true });
+  makePrivateFolder(dirname(target));
   try {
-    makePrivateFolder(draft);
     sweepDrafts(dirname(target));
+    makePrivateFolder(draft);
     for (const part of ['dist', 'package.json']) copy(join(root, part), join(draft, part));
     for (const [name, folder] of dependenciesOf(root)) copy(folder, join(draft, 'node_modules', name));
     if (statOf(target)) renameSync(target, former);
@@ -58,10 +60,9 @@ export function makeCopy(root: string, target: string): void {
 export const removeCopy = (folder: string): void => rmSync(folder, { recursive: true, force: true });
 
 /** This Node, by the name that best outlasts an upgrade: package managers link it from a folder with a version in it. */
-export function stableNode({ env }: Machine): string {
-  const linked = (env.PATH ?? '')
-    .split(delimiter)
-    .filter((folder) => isAbsolute(folder) && !/node_modules|_npx|multishell|[\\/](?:tmp|xfs-|yarn--)/i.test(folder))
+export function stableNode(machine: Machine, project: Project): string {
+  const linked = trustedFolders(machine, project)
+    .filter((folder) => !/_npx|multishell|[\\/](?:tmp|xfs-|yarn--)/i.test(folder))
     .map((folder) => join(folder, 'node'))
     .find((path) => statOf(path) && realpathSync(path) === process.execPath);
   return linked ?? process.execPath;

@@ -1,6 +1,6 @@
-import { delimiter, dirname, isAbsolute } from 'node:path';
-import { isInside, normalizePath } from '../../common/paths.ts';
+import { dirname } from 'node:path';
 import type { Machine, Project } from '../../model/project.ts';
+import { trustedPath } from '../program-path.ts';
 
 /**
  * Gives what git printed, or nothing if it failed. In the user's project, pass only commands that read.
@@ -15,15 +15,12 @@ const INHERITED = ['HOME', 'XDG_CONFIG_HOME', 'USERPROFILE', 'SYSTEMROOT'];
 /** A repository's own settings may name programs to run. Those on the command line win. */
 const SETTINGS = ['core.fsmonitor=', 'core.hooksPath=/dev/null', 'log.showSignature=false', 'submodule.recurse=false'];
 
-function environment({ env }: Machine, { root, roots }: Project): NodeJS.ProcessEnv {
-  // `npx` puts the project's node_modules/.bin on the PATH, where a clone can bring a `git` of its own.
-  const isTrusted = (folder: string): boolean =>
-    isAbsolute(folder) && !roots.some((checkout) => isInside(checkout, normalizePath(folder)));
+function environment(machine: Machine, project: Project): NodeJS.ProcessEnv {
   return {
-    ...Object.fromEntries(INHERITED.map((name) => [name, env[name]])),
-    PATH: (env.PATH ?? env.Path)?.split(delimiter).filter(isTrusted).join(delimiter) || undefined,
+    ...Object.fromEntries(INHERITED.map((name) => [name, machine.env[name]])),
+    PATH: trustedPath(machine, project),
     LC_ALL: 'C',
-    GIT_CEILING_DIRECTORIES: dirname(root),
+    GIT_CEILING_DIRECTORIES: dirname(project.root),
     GIT_OPTIONAL_LOCKS: '0',
     GIT_LITERAL_PATHSPECS: '1',
     GIT_TERMINAL_PROMPT: '0',

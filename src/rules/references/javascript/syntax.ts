@@ -1,27 +1,12 @@
 import { type ParseResult, parseSync, Visitor } from 'oxc-parser';
+import { isTooDeep } from './nesting.ts';
 
 const MAX_CHARACTERS = 2 << 20;
-/** The parser is native code and recurses. Nesting far beyond real code would overflow its stack and end the process. */
-const MAX_DEPTH = 200;
-const MAX_CHAIN = 1500;
 
 export interface Exports {
   names: string[];
   /** The specifiers of `export * from`. */
   stars: string[];
-}
-
-/** Brackets nest, and so does a chain of operators until its statement or list item ends. */
-function isTooDeep(code: string): boolean {
-  const outer: number[] = [];
-  let chain = 0;
-  for (const [sign] of code.matchAll(/[([{}\]);,!+\-*/%?:=<>|&^~.]|\n(?=[a-z])/g)) {
-    if ('([{'.includes(sign)) outer.push(chain);
-    else if (')]}'.includes(sign)) chain = (outer.pop() ?? 0) + 1;
-    else chain = ';,\n'.includes(sign) ? (outer.at(-1) ?? 0) : chain + 1;
-    if (outer.length > MAX_DEPTH || chain > MAX_CHAIN) return true;
-  }
-  return false;
 }
 
 function scriptIn(path: string, text: string): string {
@@ -75,17 +60,17 @@ export function requiredSpecifiers(path: string, text: string): Set<string> | un
   const parsed = parse(path, text);
   if (!parsed || parsed.errors.length > 0) return undefined;
   const required = new Set<string>();
-  const mocked: unknown[] = [];
-  const guards: { start: number; end: number }[] = [];
+  const mocked = new Set<unknown>();
+  // Nodes are visited in the order of the text, so a guard holds for all that starts before its end.
+  let guardedUntil = 0;
+  function guard({ end }: { end: number }): void {
+    guardedUntil = Math.max(guardedUntil, end);
+  }
   function add(source: { type: string; start: number; value?: unknown } | null | undefined): void {
-    if (
-      typeof source?.value === 'string' &&
-      !guards.some(({ start, end }) => start <= source.start && source.start < end)
-    )
-      required.add(source.value);
+    if (typeof source?.value === 'string' && source.start >= guardedUntil) required.add(source.value);
   }
   new Visitor({
-    TryStatement: ({ block, handler }) => void (handler && guards.push(block)),
+    TryStatement: ({ block, handler }) => void (handler && guard(block)),
     ImportDeclaration: ({ source }) => add(source),
     ExportAllDeclaration: ({ source }) => add(source),
     ExportNamedDeclaration: ({ source }) => add(source),
@@ -94,15 +79,15 @@ export function requiredSpecifiers(path: string, text: string): Set<string> | un
     CallExpression({ callee, arguments: [first, , options] }) {
       // Jest makes up a module that is mocked as virtual.
       if (first?.type === 'Literal' && options && /\bvirtual: ?true/.test(text.slice(options.start, options.end)))
-        mocked.push(first.value);
+        mocked.add(first.value);
       if (callee.type === 'Identifier' && callee.name === 'require') add(first);
       if (
         callee.type === 'MemberExpression' &&
         callee.property.type === 'Identifier' &&
         callee.property.name === 'catch'
       )
-        guards.push(callee.object);
+        guard(callee.object);
     },
   }).visit(parsed.program);
-  return new Set([...required].filter((specifier) => !mocked.includes(specifier)));
+  return new Set([...required].filter((specifier) => !mocked.has(specifier)));
 }

@@ -20,19 +20,17 @@ const BROUGHT = `flask:werkzeug,jinja2,click,itsdangerous,markupsafe,blinker fas
   tensorflow:keras,numpy torchvision:torch,numpy,pil opencv_python:numpy streamlit:pandas,numpy aiohttp:yarl,multidict
   pydantic_settings:pydantic,dotenv jinja2:markupsafe pytest:packaging,pluggy langchain:langchain_core,pydantic motor:pymongo,bson`;
 
+const PAIRS = new Set(
+  `${RENAMED} ${BROUGHT}`.split(/\s+/).flatMap((row) => {
+    const [name, modules = ''] = row.split(':');
+    return modules.split(',').map((module) => `${name}:${module}`);
+  }),
+);
+
 /** Whether installing the distribution may make the top-level module importable. In doubt it does. */
 export function provides(distribution: string, module: string): boolean {
   const [name, wanted] = [looseName(distribution), looseName(module)];
-  const listed = `${RENAMED} ${BROUGHT}`.split(/\s+/).filter((row) => row.startsWith(`${name}:`));
-  if (
-    listed.some((row) =>
-      row
-        .slice(name.length + 1)
-        .split(',')
-        .includes(wanted),
-    )
-  )
-    return true;
+  if (PAIRS.has(`${name}:${wanted}`)) return true;
   // python-dateutil gives `dateutil`, google-cloud-storage `google`, PyJWT `jwt`, GitPython `git`.
   const joined = name.replaceAll('_', '');
   const forms = [

@@ -32,22 +32,26 @@ function namesInToml(value: unknown, isInside = false): string[] | undefined {
   return isInside || lists.some(Boolean) ? lists.flatMap((list) => list ?? []) : undefined;
 }
 
+/** No `names` for a file that is not about dependencies. `text` is kept where it may name further files. */
+function manifestIn(path: string, text: string): { names?: string[]; text?: string } | undefined {
+  if (/\.toml$|Pipfile$/.test(path)) {
+    const table = parseToml(text);
+    return { names: namesInToml(table) ?? (table.project ? [] : undefined) };
+  }
+  if (text.includes('\0')) return undefined;
+  if (/setup\.(?:py|cfg)$/.test(path))
+    return { text, names: text.includes('install_requires') ? (text.match(/[\w.-]+/g) ?? []) : undefined };
+  return { text, names: captures(text, /(?:^[ \t]*(?:- )?|#egg=)(\w[\w.-]*)/gm) };
+}
+
 export function requirementsIn(survey: Survey): (folder: string) => Requirements {
   const { worktree } = survey;
 
   function add(path: string, found: Requirements): void {
     if (found.files.includes(path)) return;
-    const isToml = /\.toml$|Pipfile$/.test(path);
-    const content = survey.manifest<unknown>(path, (text) =>
-      isToml ? parseToml(text) : text.includes('\0') ? undefined : text,
-    );
-    const text = stringOf(content) ?? '';
-    let names: string[] | undefined;
-    if (content === undefined) found.isPartial = true;
-    else if (isToml) names = namesInToml(content) ?? (fieldsOf(content).project ? [] : undefined);
-    else if (/setup\.(?:py|cfg)$/.test(path))
-      names = text.includes('install_requires') ? (text.match(/[\w.-]+/g) ?? []) : undefined;
-    else names = captures(text, /(?:^[ \t]*(?:- )?|#egg=)(\w[\w.-]*)/gm);
+    const manifest = survey.manifest(path, (text) => manifestIn(path, text));
+    if (!manifest) found.isPartial = true;
+    const { names, text = '' } = manifest ?? {};
     if (!names) return;
     found.files.push(path);
     found.declared = found.declared.concat(names);
