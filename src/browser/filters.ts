@@ -1,5 +1,6 @@
 import { countBy, unique } from '../common/collections.ts';
 import { dayAndMonth } from '../common/format.ts';
+import { SEVERITIES } from '../common/severity.ts';
 import { excerpt, formatCount } from '../common/text.ts';
 import { concernsAt, data, localTime, sessionOf, turnAt } from './data.ts';
 import { h } from './dom.ts';
@@ -7,7 +8,7 @@ import { glyph, kindOf, LOOK_NAMES, type Look, lookOf } from './glyphs.ts';
 import { setSought } from './highlight.ts';
 
 const LOOKS: Look[] = ['correction', 'scope-change', 'abandoned', 'question', 'checkpoint', 'rejection', 'direction'];
-const SEVERITIES = ['critical', 'high', 'medium', 'low', 'made up'];
+const LABELS = [...SEVERITIES.toReversed(), 'made up'];
 
 const wordsIn = (text: string): string[] => text.toLowerCase().split(/\s+/).filter(Boolean);
 
@@ -69,7 +70,7 @@ export function makeFilters(changed: () => void): Filters {
       return prompts > 0 ? [[String(index), started + excerpt(title, 50)]] : [];
     }),
   );
-  const found = SEVERITIES.filter((name) => data.concerns.some(({ label }) => label === name));
+  const found = LABELS.filter((name) => data.concerns.some(({ label }) => label === name));
   const severity = menu('Severity', 'Any severity', [['any', 'Has a finding'], ...found.map((name) => [name])]);
   severity.hidden = found.length === 0;
 

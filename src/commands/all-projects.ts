@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import { append } from '../common/collections.ts';
 import { normalizePath } from '../common/paths.ts';
 import { type StoredProject, storedProjects } from '../history/checkouts.ts';
 import { loadDecisions } from '../history/decisions.ts';
@@ -41,25 +42,18 @@ export async function everyProject(context: Context): Promise<Owned[]> {
     return owned;
   }
   const stored = storedProjects(machine);
+  const known = stored.map(({ project }) => project);
   const byEntry = new Map<string, Owned[]>();
   for (const { project, store } of stored) {
     const owned = ownedBy(project, store);
-    for (const name of new History(store, masker).names()) byEntry.set(name, [...(byEntry.get(name) ?? []), owned]);
+    for (const name of new History(store, masker).names()) append(byEntry, name, owned);
   }
 
   async function ownerOf(source: string, from: string): Promise<Owned[]> {
     try {
       const { transcripts } = await readMasked(await openFile(source), masker, from);
       const cwd = transcripts.find((transcript) => transcript.cwd)?.cwd ?? machine.home;
-      return [
-        ownedBy(
-          projectAt(
-            cwd,
-            stored.map(({ project }) => project),
-            context,
-          ),
-        ),
-      ];
+      return [ownedBy(projectAt(cwd, known, context))];
     } catch (error) {
       context.warn((error as Error).message);
       return [];

@@ -1,24 +1,26 @@
+import { join } from 'node:path';
 import { compareText, groupBy } from '../common/collections.ts';
 import { EXIT, SteerlogError } from '../common/errors.ts';
 import { isGlobalId } from '../common/ids.ts';
+import { fileId, localStamp, shortId } from '../common/log-line.ts';
 import { plural } from '../common/text.ts';
 import { formerProject } from '../history/checkouts.ts';
 import { eraseEntries, eraseTraces } from '../history/erase.ts';
 import { addErased } from '../history/erased.ts';
 import { syncHistory } from '../history/history.ts';
 import { joinSessions } from '../history/join.ts';
-import { fileId, localStamp, shortId } from '../history/log-line.ts';
 import type { Discovery } from '../model/project.ts';
 import type { Transcript } from '../model/session.ts';
 import { oneLine } from '../render/escape.ts';
 import { ARTIFACTS } from '../render/index.ts';
 import { agentOf } from '../report/shell-history/select.ts';
 import { removeFiles } from '../sinks/remove-files.ts';
-import { isTerminal, print } from '../sinks/terminal.ts';
+import { isTerminal } from '../sinks/terminal.ts';
 import { discover } from '../sources/discover.ts';
 import { everyProject, type Owned, ownerFor } from './all-projects.ts';
-import { outputPath } from './bundle.ts';
+import { DEFAULT_OUT_DIR } from './bundle.ts';
 import { type Context, openContext, thisMachine } from './context.ts';
+import { confirm, say } from './dialogue.ts';
 import { logsOf } from './shell-history/gather.ts';
 
 export interface EraseOptions {
@@ -101,16 +103,8 @@ async function carryOut({ owner, discoveries, chosen, transcripts }: Plan, isWho
   if (isWhole) eraseEntries(owner.store);
   eraseTraces(owner.store, [...sessions.keys()]);
   await sync(owner, discoveries);
-  for (const root of owner.project.roots)
-    removeFiles(outputPath({ ...owner, project: { ...owner.project, root } }), [
-      ...Object.keys(ARTIFACTS),
-      'redactions.json',
-    ]);
-}
-
-async function isConfirmed(count: string): Promise<boolean> {
-  const { confirm } = await import('@clack/prompts');
-  return (await confirm({ message: `Erase ${count} for good?`, initialValue: false, output: process.stderr })) === true;
+  const artifacts = [...Object.keys(ARTIFACTS), 'redactions.json'];
+  for (const root of owner.project.roots) removeFiles(join(root, DEFAULT_OUT_DIR), artifacts);
 }
 
 export async function erase(options: EraseOptions): Promise<void> {
@@ -123,7 +117,6 @@ export async function erase(options: EraseOptions): Promise<void> {
     );
   const former = options.dir === undefined ? undefined : formerProject(thisMachine(), options.dir);
   const context = former ? ownerFor(openContext({}), former) : openContext(options);
-  const say = (line: string): void => print(context.gate.pass(`${oneLine(line)}\n`));
   const projects = options.allProjects
     ? await everyProject(context)
     : [{ owner: context, discoveries: await discover(context.project, context.machine) }];
@@ -144,14 +137,19 @@ export async function erase(options: EraseOptions): Promise<void> {
     ),
   );
   const count = plural(lines.length, 'session');
-  for (const line of lines.sort(compareText).slice(0, options.dryRun ? undefined : LISTED)) say(line);
-  if (!options.dryRun && lines.length > LISTED) say(`and ${lines.length - LISTED} more`);
-  if (options.dryRun) return say(`This would erase ${count}.`);
-  if (lines.length > 0 && !options.yes && isTerminal('stdin') && !(await isConfirmed(count)))
-    return say('Nothing was erased.');
+  for (const line of lines.sort(compareText).slice(0, options.dryRun ? undefined : LISTED)) say(context, oneLine(line));
+  if (!options.dryRun && lines.length > LISTED) say(context, `and ${lines.length - LISTED} more`);
+  if (options.dryRun) return say(context, `This would erase ${count}.`);
+  if (
+    lines.length > 0 &&
+    !options.yes &&
+    isTerminal('stdin') &&
+    !(await confirm(context, `Erase ${count} for good?`, false))
+  )
+    return say(context, 'Nothing was erased.');
   for (const plan of plans) if (plan.chosen.length > 0 || isWhole) await carryOut(plan, isWhole);
-  if (lines.length === 0) return say('No session in the history matches.');
-  say(`Erased ${count} from the history and the command log, and removed the artifacts in .steerlog.`);
-  say("The agents' transcripts stay, and will not be read back in.");
-  say('Exports and --each bundles stay, also those in .steerlog, and so do kept evals and applied memories.');
+  if (lines.length === 0) return say(context, 'No session in the history matches.');
+  say(context, `Erased ${count} from the history and the command log, and removed the artifacts in .steerlog.`);
+  say(context, "The agents' transcripts stay, and will not be read back in.");
+  say(context, 'Exports and --each bundles stay, also those in .steerlog, and so do kept evals and applied memories.');
 }

@@ -11,6 +11,8 @@ import { json, plain } from '../render/escape.ts';
 import { print } from '../sinks/terminal.ts';
 import { filesUnder, statOf } from '../sources/folders.ts';
 import { openContext } from './context.ts';
+import { say } from './dialogue.ts';
+import { DIR_OPTION } from './dir-option.ts';
 import { parseTime } from './input-options.ts';
 
 function show(options: { dir?: string; allProjects?: boolean; json?: boolean }): void {
@@ -32,7 +34,8 @@ function show(options: { dir?: string; allProjects?: boolean; json?: boolean }):
 }
 
 function adopt(path: string, options: { dir?: string }): void {
-  const { machine, store, project, gate } = openContext(options);
+  const context = openContext(options);
+  const { machine, store, project } = context;
   const old = formerProject(machine, path);
   if (!old) {
     const cause = statOf(resolve(machine.cwd, path))
@@ -41,13 +44,11 @@ function adopt(path: string, options: { dir?: string }): void {
     throw new SteerlogError(`${cause} \`steerlog history --all-projects\` lists them.`, EXIT.usage);
   }
   adoptHistory(old, store, project);
-  print(gate.pass(plain(`The history of ${old.project.mainRoot} now belongs to ${project.mainRoot}.\n`)));
+  say(context, `The history of ${old.project.mainRoot} now belongs to ${project.mainRoot}.`);
 }
 
 const whichProjects = (command: Command): Command =>
-  command
-    .option('--dir <path>', 'the project (default: the one that holds this folder)')
-    .option('--all-projects', 'every project on this machine');
+  command.option(...DIR_OPTION).option('--all-projects', 'every project on this machine');
 
 export function define(command: Command): void {
   whichProjects(command.command('show', { isDefault: true }))
@@ -63,7 +64,7 @@ export function define(command: Command): void {
     .command('adopt')
     .description('after a move or a rename, take over the history of the old folder')
     .argument('<old-path>', 'where the project was')
-    .option('--dir <path>', 'the project (default: the one that holds this folder)')
+    .option(...DIR_OPTION)
     .action(adopt);
   whichProjects(command.command('erase'))
     .description('erase sessions from the history and the command log, for good')

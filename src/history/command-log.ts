@@ -1,11 +1,11 @@
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseJson } from '../common/json.ts';
+import { fileId, localStamp, onOneLine, shortId } from '../common/log-line.ts';
 import type { SecretRef } from '../model/gate.ts';
 import { clip } from '../secrets/clip.ts';
 import type { Masker } from '../secrets/masker.ts';
 import { readText } from '../sources/folders.ts';
-import { fileId, localStamp, onOneLine, shortId } from './log-line.ts';
 import { makePrivateFolder } from './private-file.ts';
 
 /** Commands that write a file through a heredoc reach tens of kilobytes. */

@@ -1,10 +1,10 @@
 import { appendFileSync, closeSync, openSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { fileId, shortId } from '../common/log-line.ts';
 import { entriesOf, statOf } from '../sources/folders.ts';
 import { indexFolder } from './command-index.ts';
 import { logFolder, sessionLogs, sharedLog } from './command-log.ts';
 import { changeLessonChoices, loadLessonChoices } from './lesson-choices.ts';
-import { fileId, shortId } from './log-line.ts';
 import { writePrivateFiles } from './private-file.ts';
 import { dropReadyMemory } from './ready-memory.ts';
 

@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileError } from '../common/errors.ts';
+import { fromOneLine, shortId } from '../common/log-line.ts';
 import type { CommandTable } from '../model/shell-history.ts';
 import { entriesOf, statOf } from '../sources/folders.ts';
 import { sessionLogs, sharedLog } from './command-log.ts';
-import { fromOneLine, shortId } from './log-line.ts';
 
 const START = /\[\d{4}-\d\d-\d\d \d\d:\d\d:\d\d\] \[[\w.-]{1,40}\] /y;
 const SHORT = /\[[\w-]{1,8}\] /y;

@@ -32,6 +32,8 @@ export interface FleetResponse {
   start: number;
   end: number;
   model?: string;
+  /** Where the model's name tells it. */
+  provider?: string;
   /** `input` includes cached tokens, as all three formats count. */
   tokens?: { input: number; output: number; cacheRead: number; cacheWrite: number };
   text?: string;

@@ -1,4 +1,4 @@
-import { localStamp } from '../history/log-line.ts';
+import { localStamp } from '../common/log-line.ts';
 import type { Redacted } from '../model/gate.ts';
 import type { Risk } from '../model/report/risks.ts';
 import { oneLine } from './escape.ts';

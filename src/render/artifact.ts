@@ -14,3 +14,9 @@ export type LongRenderer = (report: Redacted<Report>, options: RenderOptions) =>
 
 export const headerOf = ({ project: { name, generatedAt } }: Redacted<Report>) =>
   ({ schemaVersion: '0.3', project: { name, generatedAt } }) as const;
+
+/** Several views need the same list, and a report does not change once it has passed the gate. */
+export function oncePerReport<Value>(make: (report: Report) => Value): (report: Report) => Value {
+  const made = new WeakMap<Report, Value>();
+  return (report) => made.get(report) ?? (made.set(report, make(report)).get(report) as Value);
+}

@@ -4,8 +4,8 @@ import { excerpt, plural } from '../common/text.ts';
 import type { Report } from '../model/report/report.ts';
 import type { Node, NodeKind } from '../model/report/tree.ts';
 import type { RenderOptions } from './artifact.ts';
-import { datesOf } from './digest.ts';
 import { dotted } from './markdown-parts.ts';
+import { datesOf } from './sentences.ts';
 
 /** One shape of the graph: a prompt, or many folded together. */
 export interface Box {

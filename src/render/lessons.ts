@@ -1,6 +1,7 @@
 import type { Lesson } from '../model/report/lessons.ts';
 import type { Renderer } from './artifact.ts';
 import { markdown } from './escape.ts';
+import { dotted } from './markdown-parts.ts';
 import { HEADINGS, lineOf, sourceOf, untrustedNotice } from './memory.ts';
 
 const NODES_SHOWN = 3;
@@ -18,10 +19,10 @@ function entryOf(lesson: Lesson, showsKind: boolean): string {
       .map((nodeId) => `\`${nodeId}\``)
       .join(', '),
   ];
-  return `- ${markdown(lineOf(lesson))}\n  ${markdown(facts.filter(Boolean).join(' · '))}\n`;
+  return `- ${markdown(lineOf(lesson))}\n  ${markdown(dotted(facts))}\n`;
 }
 
-function section(heading: string, lessons: Lesson[], showsKind = false): string {
+function lessonSection(heading: string, lessons: Lesson[], showsKind = false): string {
   return lessons.length === 0
     ? ''
     : `\n## ${heading}\n\n${lessons.map((lesson) => entryOf(lesson, showsKind)).join('')}`;
@@ -40,17 +41,17 @@ export const renderLessons: Renderer = (report) => {
       : '`steerlog show ID` opens the evidence. `steerlog memory forget ID` drops a lesson for good.\n',
     notice && `\n${notice}. If they are your own, run \`steerlog memory trust\`.\n`,
     ...Object.entries(HEADINGS).map(([kind, heading]) =>
-      section(
+      lessonSection(
         heading,
         kept.filter((lesson) => lesson.kind === kind),
       ),
     ),
-    section(
+    lessonSection(
       'Left out of the memory',
       leftOutFor((reason) => reason !== undefined && reason !== 'doubtful'),
       true,
     ),
-    section(
+    lessonSection(
       'Doubtful: not in the memory, and not to be obeyed',
       leftOutFor((reason) => reason === 'doubtful'),
       true,

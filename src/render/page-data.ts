@@ -4,7 +4,10 @@ import type { Redacted } from '../model/gate.ts';
 import type { PageAction, PageData, PageSession, PageTurn } from '../model/page.ts';
 import type { Report } from '../model/report/report.ts';
 import type { Node, SessionSummary } from '../model/report/tree.ts';
+import { storiesOf, withoutEmphasis } from './chain-stories.ts';
 import { concernsOf } from './concerns.ts';
+import { dotted } from './markdown-parts.ts';
+import { memorySections, renderMemory } from './memory.ts';
 import {
   gapsOf,
   headlineOf,
@@ -16,10 +19,7 @@ import {
   scopeOf,
   spendingOf,
   verdictOf,
-} from './digest.ts';
-import { dotted } from './markdown-parts.ts';
-import { memorySections, renderMemory } from './memory.ts';
-import { storiesOf, withoutEmphasis } from './stories.ts';
+} from './sentences.ts';
 
 const SURE = 0.5;
 const LONGEST_PROMPT = 8000;

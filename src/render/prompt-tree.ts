@@ -5,9 +5,9 @@ import { lanesOf } from '../common/lanes.ts';
 import { plural } from '../common/text.ts';
 import type { Node, SessionSummary } from '../model/report/tree.ts';
 import type { Renderer } from './artifact.ts';
-import { datesOf, headlineOf, SHOW_HINT, scopeOf } from './digest.ts';
 import { code, codeBlock, markdown } from './escape.ts';
 import { blocks, dotted } from './markdown-parts.ts';
+import { datesOf, headlineOf, SHOW_HINT, scopeOf } from './sentences.ts';
 
 /** A longer prompt, or one of several lines, is set as a block under its title. */
 const LONGEST_INLINE = 400;

@@ -4,7 +4,11 @@ import { excerpt, formatCount, plural } from '../common/text.ts';
 import type { Concern } from '../model/concern.ts';
 import type { Report } from '../model/report/report.ts';
 import type { Renderer } from './artifact.ts';
+import { type ChainStory, storiesOf } from './chain-stories.ts';
 import { concernsOf, grouped } from './concerns.ts';
+import { code, codeCell, markdown } from './escape.ts';
+import { blocks, bullets, dotted, overflow, section, table } from './markdown-parts.ts';
+import { lineOf } from './memory.ts';
 import {
   datesOf,
   gapsOf,
@@ -18,13 +22,11 @@ import {
   scopeOf,
   spendingOf,
   verdictOf,
-} from './digest.ts';
-import { code, codeCell, markdown } from './escape.ts';
-import { blocks, bullets, dotted, overflow, section, table } from './markdown-parts.ts';
-import { type ChainStory, storiesOf } from './stories.ts';
+} from './sentences.ts';
 
 // Every list is cut, so that the report fits the 65,536 characters of a pull request's description.
 const MOST = 10;
+const MOST_CHAINS = 5;
 const CORRECTIONS_QUOTED = 3;
 
 const quoted = (text: string): string => `"${markdown(excerpt(text, 240))}"`;
@@ -48,9 +50,7 @@ function smallerFindings(concerns: Concern[]): string {
 }
 
 function lessonList(lessons: ShownLesson[]): string {
-  const items = lessons
-    .slice(0, MOST)
-    .map(({ id, text, note }) => dotted([markdown(note ? `${text} (${note})` : text), code(id)]));
+  const items = lessons.slice(0, MOST).map((lesson) => dotted([markdown(lineOf(lesson)), code(lesson.id)]));
   return blocks([bullets(items), overflow(lessons.length, MOST, 'lesson', 'lessons.md')]);
 }
 
@@ -133,7 +133,11 @@ export const renderReport: Renderer = (report) => {
       evals.length > 0 && `\`evals.jsonl\` holds ${plural(evals.length, 'case')} made from these sessions.`,
     ),
     section('Did the lessons hold?', holdTable(lessons)),
-    section('Corrections', ...stories.slice(0, 5).map(story), overflow(stories.length, 5, 'chain', 'report.html')),
+    section(
+      'Corrections',
+      ...stories.slice(0, MOST_CHAINS).map(story),
+      overflow(stories.length, MOST_CHAINS, 'chain', 'report.html'),
+    ),
     section('Dropped work', droppedWork(report)),
     section('Smaller findings', smallerFindings(concerns)),
     section('Cost and time', sessionTable(report), modelTable(report), pricesNote(report)),

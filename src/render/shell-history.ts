@@ -1,38 +1,18 @@
 import { basename } from 'node:path';
 import { unique } from '../common/collections.ts';
-import { formatCount } from '../common/text.ts';
-import { localStamp, onOneLine } from '../history/log-line.ts';
+import { idShortener } from '../common/format.ts';
+import { localStamp } from '../common/log-line.ts';
 import type { Redacted } from '../model/gate.ts';
 import type { CommandRow, CommandTally, SessionTally, Tally } from '../model/shell-history.ts';
-import { plain } from './escape.ts';
-
-type Column<Row> = [title: string, cell: (row: Row) => string | number];
+import { type Column, textTable } from './text-table.ts';
 
 const shownTime = (time: string | null): string => (time === null ? 'unknown' : localStamp(Date.parse(time)));
 
-/** Numbers stand to the right. The last column is as long as it is. */
-function table<Row>(rows: Row[], columns: Column<Row>[]): string {
-  const cells = columns.map(([title, cellOf], column) => {
-    const values = rows.map(cellOf);
-    const texts = [
-      title,
-      ...values.map((value) => (typeof value === 'number' ? formatCount(value) : plain(onOneLine(value)))),
-    ];
-    if (column === columns.length - 1) return texts;
-    const width = texts.reduce((widest, text) => Math.max(widest, text.length), 0);
-    return texts.map((text) => (typeof values[0] === 'number' ? text.padStart(width) : text.padEnd(width)));
-  });
-  return Array.from({ length: rows.length + 1 }, (_, line) => `${cells.map((texts) => texts[line]).join('  ')}\n`).join(
-    '',
-  );
-}
-
 /** With as much of each id as tells it from the others. */
 function whose<Row extends Pick<CommandRow, 'agent' | 'session' | 'project'>>(rows: Row[]): Column<Row>[] {
-  const ids = unique(rows.map(({ session }) => session));
-  const length = [8, 13, 18].find((size) => new Set(ids.map((id) => id.slice(0, size))).size === ids.length);
+  const shorten = idShortener(unique(rows.map(({ session }) => session)).map((id) => ({ id })));
   return [
-    ['SESSION', ({ session }) => session.slice(0, length)],
+    ['SESSION', ({ session }) => shorten(session)],
     ['AGENT', ({ agent }) => agent],
   ];
 }
@@ -47,7 +27,7 @@ const COUNTS: Column<Tally>[] = [
 ];
 
 export const renderCommands = (rows: Redacted<CommandRow[]>, withProject: boolean): string =>
-  table<CommandRow>(rows, [
+  textTable<CommandRow>(rows, [
     ['TIME', ({ time }) => shownTime(time)],
     ...whose(rows),
     ...(withProject ? [PROJECT] : []),
@@ -56,7 +36,7 @@ export const renderCommands = (rows: Redacted<CommandRow[]>, withProject: boolea
   ]);
 
 export const renderSessionTallies = (rows: Redacted<SessionTally[]>, withProject: boolean): string =>
-  table<SessionTally>(rows, [...COUNTS, ...whose(rows), ...(withProject ? [PROJECT] : [])]);
+  textTable<SessionTally>(rows, [...COUNTS, ...whose(rows), ...(withProject ? [PROJECT] : [])]);
 
 export const renderCommandTallies = (rows: Redacted<CommandTally[]>): string =>
-  table<CommandTally>(rows, [...COUNTS, ['COMMAND', ({ command }) => command]]);
+  textTable<CommandTally>(rows, [...COUNTS, ['COMMAND', ({ command }) => command]]);

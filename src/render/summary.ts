@@ -3,11 +3,12 @@ import { excerpt, formatCount, plural } from '../common/text.ts';
 import type { Concern } from '../model/concern.ts';
 import type { Redacted } from '../model/gate.ts';
 import type { Report } from '../model/report/report.ts';
+import { storiesOf } from './chain-stories.ts';
 import { concernsOf, grouped } from './concerns.ts';
-import { datesOf, gapsOf, headlineOf, lessonsOf, reworkShareOf, scopeOf, spendingOf, verdictOf } from './digest.ts';
 import { oneLine } from './escape.ts';
+import { dotted } from './markdown-parts.ts';
 import type { Palette } from './palette.ts';
-import { storiesOf } from './stories.ts';
+import { datesOf, gapsOf, headlineOf, lessonsOf, reworkShareOf, scopeOf, spendingOf, verdictOf } from './sentences.ts';
 
 /** A command to run next, and what it does. */
 export type NextStep = [command: string, purpose: string];
@@ -72,7 +73,7 @@ function opening(report: Report, screen: Screen): string[] {
   const { bold, dim, yellow } = screen.palette;
   const { cost, stats } = report;
   const rework = reworkShareOf(report);
-  const scope = [scopeOf(report), datesOf(stats)].filter(Boolean).join(' · ');
+  const scope = dotted([scopeOf(report), datesOf(stats)]);
   const lines = [
     ...flow(
       [

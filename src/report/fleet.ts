@@ -1,6 +1,5 @@
 import { groupBy } from '../common/collections.ts';
 import { shortHash } from '../common/ids.ts';
-import { fieldsOf, parseJson } from '../common/json.ts';
 import type { Analysis } from '../model/analysis.ts';
 import type { Call, Event, Reply, Usage } from '../model/event.ts';
 import type { FleetCall, FleetFinding, FleetResponse, FleetSession, FleetTurn } from '../model/fleet.ts';
@@ -26,7 +25,7 @@ const PROVIDERS: [RegExp, string][] = [
 ];
 
 /** By the names of OpenTelemetry's conventions. */
-export const providerOf = (model = ''): string | undefined => PROVIDERS.find(([name]) => name.test(model))?.[1];
+const providerOf = (model = ''): string | undefined => PROVIDERS.find(([name]) => name.test(model))?.[1];
 
 function argumentsOf(
   { command, path, pattern, url, changes = [], input }: Call,
@@ -46,12 +45,6 @@ function argumentsOf(
   const entries = Object.entries(content ? { ...written, ...known, input } : known);
   return Object.fromEntries(entries.filter((entry): entry is [string, string] => Boolean(entry[1])));
 }
-
-/** The arguments as the tool got them. It is called after the gate, which reads values and no keys. */
-export const expandArguments = ({ input, ...known }: FleetCall['arguments']): object => ({
-  ...fieldsOf(parseJson(input ?? '')),
-  ...known,
-});
 
 /** One agent's work, response by response. Some clients record a response's usage ahead of it, and some after it. */
 function splitResponses(work: Work[]): Work[][] {
@@ -121,10 +114,12 @@ export function fleetSessions(analysis: Analysis, disclosure: Disclosure): Fleet
     const calls = group.filter((event) => event.kind === 'call');
     const said = group.filter((event) => event !== usage || group.length === 1);
     const end = said.reduce((time, { ts = 0 }) => Math.max(time, ts), 0) || askedAt;
+    const model = usage?.model ?? calls[0]?.model;
     const { input = 0, output = 0, cacheRead = 0, cacheWrite = 0 } = usage ?? {};
     return {
       ...{ id: lasting(first.id), start: Math.min(askedAt, end), end, subagent: first.subagent },
-      model: usage?.model ?? calls[0]?.model,
+      model,
+      provider: providerOf(model),
       tokens: usage && { input: input + cacheRead + cacheWrite, output, cacheRead, cacheWrite },
       text: content ? group.flatMap((event) => (event.kind === 'reply' ? event.text : [])).join('\n\n') : undefined,
       calls: calls.map((call) => callOf(call, session, end)),

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { errorCode } from '../common/errors.ts';
 import { type Fields, fieldsOf, isFields, listOf, parseJson, stringOf } from '../common/json.ts';
 import type { Cleared } from '../model/gate.ts';
-import { askedWaitMs, LONGEST_WAIT_MS } from './retry-after.ts';
+import { askedWaitMs, LONGEST_WAIT_MS, postJson, type Reply } from './http.ts';
 
 export interface Endpoint {
   /** As the user gave it: the server, its `/v1`, or the whole path. */
@@ -17,7 +17,6 @@ export class EndpointFailure extends Error {}
 
 const ATTEMPTS = 4;
 const FIRST_BACKOFF_MS = 250;
-const LARGEST_REPLY_BYTES = 1 << 20;
 const WORTH_RETRYING = new Set([408, 429, 500, 502, 503, 504, 529]);
 
 const ADVICE: Record<number, string> = {
@@ -31,17 +30,6 @@ function completionsUrl(given: string): URL {
   const path = url.pathname.replace(/\/$/, '') || '/v1';
   url.pathname = path.endsWith('/chat/completions') ? path : `${path}/chat/completions`;
   return url;
-}
-
-async function bodyOf(response: Response): Promise<string> {
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of response.body ?? []) {
-    size += chunk.length;
-    if (size > LARGEST_REPLY_BYTES) throw new EndpointFailure('its reply is over 1 MB. Check the URL');
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks).toString();
 }
 
 /** Models put reasoning, a code fence or a sentence around the object. */
@@ -73,6 +61,7 @@ export class JudgeClient {
       while (this.notBefore > Date.now()) await sleep(this.notBefore - Date.now());
       const { tuning } = this;
       const { status, headers, body } = await this.post({ model: this.endpoint.model, messages, ...tuning });
+      if (body === undefined) throw new EndpointFailure('its reply is over 1 MB. Check the URL');
       if (status === 200) {
         const [choice] = listOf(fieldsOf(parseJson(body)).choices);
         if (!choice) throw new EndpointFailure('its reply is no chat completion. Check the URL');
@@ -91,20 +80,12 @@ export class JudgeClient {
     }
   }
 
-  private async post(request: Fields): Promise<{ status: number; headers: Headers; body: string }> {
+  private async post(request: Fields): Promise<Reply> {
     const { url, key, timeoutMs } = this.endpoint;
     try {
-      const response = await fetch(completionsUrl(url), {
-        method: 'POST',
-        headers: { 'content-type': 'application/json', ...(key && { authorization: `Bearer ${key}` }) },
-        body: JSON.stringify(request),
-        // Only the host that the user named may see the text.
-        redirect: 'manual',
-        signal: AbortSignal.timeout(timeoutMs),
-      });
-      return { status: response.status, headers: response.headers, body: await bodyOf(response) };
+      const headers: [string, string][] = key ? [['authorization', `Bearer ${key}`]] : [];
+      return await postJson(completionsUrl(url), headers, JSON.stringify(request), timeoutMs);
     } catch (error) {
-      if (error instanceof EndpointFailure) throw error;
       const { name, cause } = error as Error;
       throw new EndpointFailure(
         name === 'TimeoutError'

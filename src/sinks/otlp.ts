@@ -3,7 +3,7 @@ import { errorCode, SteerlogError } from '../common/errors.ts';
 import { countOf, fieldsOf, parseJson, stringOf } from '../common/json.ts';
 import type { Cleared } from '../model/gate.ts';
 import { clip } from '../secrets/clip.ts';
-import { askedWaitMs, LONGEST_WAIT_MS } from './retry-after.ts';
+import { askedWaitMs, LONGEST_WAIT_MS, postJson, type Reply } from './http.ts';
 
 export interface Receiver {
   url: string;
@@ -35,8 +35,8 @@ const RETRYABLE = [429, 502, 503, 504];
 const ATTEMPTS = 5;
 const FIRST_WAIT_MS = 500;
 
-function refusalOf(where: string, { status, headers }: Response, text: string): DeliveryError {
-  const answered = `${where} answered ${status} ${clip(stringOf(fieldsOf(parseJson(text)).message) ?? '', 200)}`.trim();
+function refusalOf(where: string, { status, headers, body = '' }: Reply): DeliveryError {
+  const answered = `${where} answered ${status} ${clip(stringOf(fieldsOf(parseJson(body)).message) ?? '', 200)}`.trim();
   if (RETRYABLE.includes(status)) {
     const wait = askedWaitMs(headers) ?? -1;
     return new DeliveryError(`${answered}. Try again later.`, 'later', wait >= 0 ? wait : undefined);
@@ -53,27 +53,15 @@ function refusalOf(where: string, { status, headers }: Response, text: string): 
 
 async function post({ url, headers, timeoutMs }: Receiver, body: Cleared): Promise<Delivery> {
   const where = url.replace(/\?.*/, '');
-  let response: Response;
-  let text: string;
-  try {
-    response = await fetch(url, {
-      method: 'POST',
-      headers: [...headers, ['content-type', 'application/json']],
-      body,
-      // The sessions and the key go to the host that the user named, and to no other.
-      redirect: 'manual',
-      signal: AbortSignal.timeout(timeoutMs),
-    });
-    text = await response.text();
-  } catch (error) {
-    const { cause, name } = error as Error;
+  const reply = await postJson(url, headers, body, timeoutMs).catch(({ cause, name }: Error) => {
     throw new DeliveryError(
       `${where} cannot be reached (${errorCode(cause) ?? name}). Check that the receiver runs.`,
       'later',
     );
-  }
-  if (!response.ok || /^\s*</.test(text)) throw refusalOf(where, response, text);
-  const { rejectedSpans, errorMessage } = fieldsOf(fieldsOf(parseJson(text)).partialSuccess);
+  });
+  // A web page or a download comes from something other than a receiver.
+  if (reply.status >= 300 || reply.body === undefined || /^\s*</.test(reply.body)) throw refusalOf(where, reply);
+  const { rejectedSpans, errorMessage } = fieldsOf(fieldsOf(parseJson(reply.body)).partialSuccess);
   return { rejected: countOf(Number(rejectedSpans)), message: clip(stringOf(errorMessage) ?? '', 200) || undefined };
 }
 

@@ -7,7 +7,7 @@ import {
   installingFromManifest,
   matching,
   touching,
-} from '../../src/commands/shell-history/tests.ts';
+} from '../../src/commands/shell-history/filters.ts';
 import { fakeToken, hook, shellCall } from '../support/always-on.ts';
 import { sandbox } from '../support/sandbox.ts';
 

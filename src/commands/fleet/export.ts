@@ -1,7 +1,7 @@
 import { EXIT, SteerlogError } from '../../common/errors.ts';
 import { shortHash } from '../../common/ids.ts';
+import { fileId } from '../../common/log-line.ts';
 import { formatCount, plural } from '../../common/text.ts';
-import { fileId } from '../../history/log-line.ts';
 import { renderTrajectories } from '../../render/fleet/atif.ts';
 import { renderEvents } from '../../render/fleet/events.ts';
 import { renderRequest, renderSpans } from '../../render/fleet/otlp.ts';

@@ -1,5 +1,5 @@
 import { Argument, type Command } from 'commander';
-import { HOOKED_AGENTS } from './agents.ts';
+import { HOOKED_AGENTS } from '../../sources/hooked-agents.ts';
 
 const agents = (): Argument =>
   new Argument('[agent...]', 'these agents, in place of all that you have').choices(HOOKED_AGENTS.map(({ id }) => id));

@@ -2,9 +2,7 @@ import { join } from 'node:path';
 import { EXIT, SteerlogError } from '../../common/errors.ts';
 import { shellWord } from '../../common/shell-word.ts';
 import { stateFolder } from '../../history/store.ts';
-import type { HookedAgent } from '../../model/hooks.ts';
 import type { Machine } from '../../model/project.ts';
-import { plain } from '../../render/escape.ts';
 import { writeSettings } from '../../sinks/hooks/settings-file.ts';
 import {
   copyFolder,
@@ -14,12 +12,12 @@ import {
   removeCopy,
   stableNode,
 } from '../../sinks/hooks/stable-copy.ts';
-import { print } from '../../sinks/terminal.ts';
-import { readText, statOf } from '../../sources/folders.ts';
+import { readText } from '../../sources/folders.ts';
+import { HOOKED_AGENTS } from '../../sources/hooked-agents.ts';
 import { packageRoot } from '../../sources/package-root.ts';
 import { type Context, openContext } from '../context.ts';
-import { HOOKED_AGENTS } from './agents.ts';
-import { folderOf, type Installed, installedIn } from './installed.ts';
+import { say } from '../dialogue.ts';
+import { chosenAgents, folderOf, type Installed, installedIn } from './installed.ts';
 import { pluginText } from './plugin.ts';
 import { type Hook, isSameHook, withHooks } from './settings.ts';
 
@@ -67,19 +65,15 @@ function describe(change: Change): string[] {
   return [`${before.agent.name}: ${before.file}`, ...only('-', before.hooks, hooks), ...only('+', hooks, before.hooks)];
 }
 
-function apply({ gate }: Context, changes: Change[], closing: string[], { dryRun }: Options): void {
+function apply(context: Context, changes: Change[], closing: string[], { dryRun }: Options): void {
   if (!dryRun) for (const { before, text } of changes.filter(isChanged)) writeSettings(before.file, text);
   const lines = [
     ...changes.flatMap(describe),
     '',
     ...(dryRun ? ['This was a dry run: nothing was changed.'] : closing),
   ];
-  print(gate.pass(`${plain(lines.join('\n')).trim()}\n`));
+  say(context, lines.join('\n').trim());
 }
-
-/** Those that were named, or else those that this user has. */
-export const chosenAgents = (ids: string[], machine: Machine): HookedAgent[] =>
-  HOOKED_AGENTS.filter((agent) => (ids.length > 0 ? ids.includes(agent.id) : statOf(folderOf(agent, machine))));
 
 export function install(ids: string[], options: Options): void {
   const context = openContext({});

@@ -2,6 +2,8 @@ import { join } from 'node:path';
 import type { HookedAgent } from '../../model/hooks.ts';
 import type { Machine } from '../../model/project.ts';
 import { readSettings } from '../../sinks/hooks/settings-file.ts';
+import { statOf } from '../../sources/folders.ts';
+import { HOOKED_AGENTS } from '../../sources/hooked-agents.ts';
 import { hooksInPlugin } from './plugin.ts';
 import { type Hook, readHooks } from './settings.ts';
 
@@ -19,6 +21,10 @@ export function folderOf({ folder: { variable, below = '', fallback } }: HookedA
   const moved = variable && env[variable];
   return moved ? join(moved, below) : join(home, fallback);
 }
+
+/** Those that were named, or else those that this user has. */
+export const chosenAgents = (ids: string[], machine: Machine): HookedAgent[] =>
+  HOOKED_AGENTS.filter((agent) => (ids.length > 0 ? ids.includes(agent.id) : statOf(folderOf(agent, machine))));
 
 export function installedIn(agent: HookedAgent, machine: Machine): Installed {
   const file = join(folderOf(agent, machine), agent.file);

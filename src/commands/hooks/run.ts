@@ -11,8 +11,8 @@ import type { Machine, Project } from '../../model/project.ts';
 import { Masker } from '../../secrets/masker.ts';
 import { answerAgent, readPayload } from '../../sinks/hooks/agent-pipe.ts';
 import { statOf } from '../../sources/folders.ts';
+import { HOOKED_AGENTS } from '../../sources/hooked-agents.ts';
 import { findProject } from '../../sources/project.ts';
-import { HOOKED_AGENTS } from './agents.ts';
 
 const MEMORY_WAIT_MS = 2500;
 

@@ -2,22 +2,22 @@ import { spawnSync } from 'node:child_process';
 import { dirname, join } from 'node:path';
 import { unique } from '../../common/collections.ts';
 import { EXIT } from '../../common/errors.ts';
+import { localStamp } from '../../common/log-line.ts';
 import { isoTime } from '../../common/text.ts';
 import { logFolder, sharedLog } from '../../history/command-log.ts';
 import { lastHookFailure } from '../../history/hook-failure.ts';
-import { localStamp } from '../../history/log-line.ts';
 import { canWrite } from '../../history/private-file.ts';
 import { stateFolder } from '../../history/store.ts';
 import type { HookedAgent } from '../../model/hooks.ts';
 import type { Machine } from '../../model/project.ts';
-import { json, plain } from '../../render/escape.ts';
+import { json } from '../../render/escape.ts';
 import { copyFolder, isSameBuild, versionIn } from '../../sinks/hooks/stable-copy.ts';
 import { print } from '../../sinks/terminal.ts';
 import { readText, statOf } from '../../sources/folders.ts';
 import { packageRoot } from '../../sources/package-root.ts';
 import { openContext } from '../context.ts';
-import { chosenAgents } from './install.ts';
-import { type Installed, installedIn } from './installed.ts';
+import { say } from '../dialogue.ts';
+import { chosenAgents, type Installed, installedIn } from './installed.ts';
 
 interface Status {
   agent: string;
@@ -35,7 +35,7 @@ function answers(command: string, { env, home }: Machine): boolean {
   return stdout?.includes('"alive":true') === true;
 }
 
-function judge({ agent, file, hooks, areOff }: Installed, machine: Machine): [Status['state'], string] {
+function stateOf({ agent, file, hooks, areOff }: Installed, machine: Machine): [Status['state'], string] {
   if (hooks.length === 0) return ['not installed', file];
   const has = (event?: string): boolean => hooks.some((hook) => hook.event === event);
   const lacking = [agent.events.command, agent.events.end].find((event) => !has(event));
@@ -54,7 +54,7 @@ function judge({ agent, file, hooks, areOff }: Installed, machine: Machine): [St
 
 function statusOf(agent: HookedAgent, machine: Machine): Status {
   try {
-    const [state, detail] = judge(installedIn(agent, machine), machine);
+    const [state, detail] = stateOf(installedIn(agent, machine), machine);
     return { agent: agent.name, state, detail };
   } catch (error) {
     return { agent: agent.name, state: 'unreadable', detail: (error as Error).message };
@@ -62,7 +62,8 @@ function statusOf(agent: HookedAgent, machine: Machine): Status {
 }
 
 export function status(ids: string[], options: { json?: boolean }): void {
-  const { machine, store, gate } = openContext({});
+  const context = openContext({});
+  const { machine, store, gate } = context;
   const agents = chosenAgents(ids, machine).map((agent) => statusOf(agent, machine));
   const copy = copyFolder(machine);
   const log = sharedLog(logFolder(store));
@@ -81,6 +82,6 @@ export function status(ids: string[], options: { json?: boolean }): void {
     ...notes,
     ...(loggedAt ? [`This project's last command was logged at ${localStamp(loggedAt)} in ${log}`] : []),
   ];
-  if (!options.json) print(gate.pass(`${plain(lines.join('\n'))}\n`));
+  if (!options.json) say(context, ...lines);
   else print(gate.clear('The status', json(gate.redact({ agents, notes, log, lastLogged: isoTime(loggedAt) }))));
 }

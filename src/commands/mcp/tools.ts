@@ -1,6 +1,4 @@
 import { stableId } from '../../common/ids.ts';
-import type { Redacted } from '../../model/gate.ts';
-import type { Report } from '../../model/report/report.ts';
 import type { LongRenderer, Renderer } from '../../render/artifact.ts';
 import { boundedJson, boundedMarkdown } from '../../render/bounded.ts';
 import { renderHandoff } from '../../render/handoff.ts';
@@ -9,14 +7,15 @@ import { whole } from '../../render/pieces.ts';
 import { renderRejections } from '../../render/rejections-json.ts';
 import { renderSecurity } from '../../render/security.ts';
 import { renderTreeJson } from '../../render/tree-json.ts';
+import { lessonsWith } from '../../report/lesson-search.ts';
 import { countOf, listCommands } from '../../report/shell-history/answers.ts';
 import { selectCommands } from '../../report/shell-history/select.ts';
 import type { Context } from '../context.ts';
 import type { InputOptions } from '../input-options.ts';
-import { loadSessions, nothingToTrace } from '../load.ts';
-import { reportOn } from '../pipeline.ts';
+import type { ReportOptions } from '../pipeline.ts';
+import { redactedReport } from '../redacted-report.ts';
+import { holds } from '../shell-history/filters.ts';
 import { gatherCommands } from '../shell-history/gather.ts';
-import { holds } from '../shell-history/tests.ts';
 
 export interface Search {
   query: string;
@@ -35,26 +34,20 @@ export interface Tool {
 export const LONGEST_ANSWER = 50_000;
 const RESULTS = 20;
 
-async function reportOf(context: Context, options: InputOptions, handoff = false): Promise<Redacted<Report>> {
-  const loaded = await loadSessions(context, options);
-  if (loaded.sessions.length === 0) throw nothingToTrace(context, loaded);
-  return context.gate.redact(await reportOn(context, loaded, { handoff }));
-}
-
 const asMarkdown =
-  (render: Renderer): Tool['answer'] =>
+  (render: Renderer, reportOptions?: ReportOptions): Tool['answer'] =>
   async (context, options) =>
-    boundedMarkdown(render(await reportOf(context, options, render === renderHandoff), {}), LONGEST_ANSWER);
+    boundedMarkdown(render(await redactedReport(context, { ...options, ...reportOptions }), {}), LONGEST_ANSWER);
 
 const asJson =
   (render: LongRenderer): Tool['answer'] =>
   async (context, options) =>
-    boundedJson(JSON.parse(whole(render(await reportOf(context, options), {}))), LONGEST_ANSWER, 'last');
+    boundedJson(JSON.parse(whole(render(await redactedReport(context, options), {}))), LONGEST_ANSWER, 'last');
 
 const wordsOf = (query: string): string[] => query.toLowerCase().split(/\s+/).filter(Boolean);
 
 async function evalCandidates(context: Context, options: InputOptions): Promise<string> {
-  const { evals, hallucinations } = await reportOf(context, options);
+  const { evals, hallucinations } = await redactedReport(context, options);
   const ids = new Set(hallucinations.findings.map(({ id }) => stableId('eval', id)));
   const isHallucination = ({ id }: { id: string }): boolean => ids.has(id);
   const lists = {
@@ -69,22 +62,8 @@ async function searchLessons(
   options: InputOptions,
   { query, limit = RESULTS }: Search,
 ): Promise<string> {
-  const words = wordsOf(query);
-  const { lessons } = await reportOf(context, options);
-  const texts = lessons.map(({ title, text }) => `${title} ${text}`.toLowerCase());
-  // A word that few lessons hold says more than "the".
-  const weights = words.map((word) => 1 / texts.filter((text) => text.includes(word)).length);
-  const scoreOf = (text = ''): number =>
-    words.reduce((sum, word, index) => sum + (text.includes(word) ? (weights[index] ?? 0) : 0), 0);
-  const found = lessons
-    .map((lesson, index) => ({ lesson, score: words.length === 0 ? 1 : scoreOf(texts[index]) }))
-    .filter(({ score }) => score > 0)
-    .sort((a, b) => b.score - a.score);
-  return boundedJson(
-    { total: found.length, lessons: found.slice(0, limit).map(({ lesson }) => lesson) },
-    LONGEST_ANSWER,
-    'first',
-  );
+  const found = lessonsWith(wordsOf(query), (await redactedReport(context, options)).lessons);
+  return boundedJson({ total: found.length, lessons: found.slice(0, limit) }, LONGEST_ANSWER, 'first');
 }
 
 async function searchCommands(
@@ -113,7 +92,7 @@ export const TOOLS: Tool[] = [
     name: 'handoff',
     description:
       "Where this project's work stands, and what the user has asked of earlier agents. Read it before you start.",
-    answer: asMarkdown(renderHandoff),
+    answer: asMarkdown(renderHandoff, { handoff: true }),
   },
   {
     name: 'lessons',

@@ -3,16 +3,15 @@ import { createPatch } from 'diff';
 import { EXIT, SteerlogError } from '../../common/errors.ts';
 import { BLOCK_START } from '../../common/memory-block.ts';
 import { normalizePath, relativeTo } from '../../common/paths.ts';
-import type { Session } from '../../model/session.ts';
-import { plain } from '../../render/escape.ts';
+import type { Report } from '../../model/report/report.ts';
 import { renderBlock, untrustedNotice } from '../../render/memory.ts';
 import { readInstructionFile, withBlock, writeBlock } from '../../sinks/instruction-file.ts';
-import { isTerminal, print } from '../../sinks/terminal.ts';
+import { isTerminal } from '../../sinks/terminal.ts';
 import { type Context, openContext } from '../context.ts';
+import { confirm, say } from '../dialogue.ts';
 import type { InputOptions } from '../input-options.ts';
 import type { JudgeOptions } from '../judge-options.ts';
-import { loadSessions, nothingToTrace } from '../load.ts';
-import { reportOn } from '../pipeline.ts';
+import { redactedReport } from '../redacted-report.ts';
 
 export interface ApplyOptions extends InputOptions, JudgeOptions {
   to?: string;
@@ -21,50 +20,41 @@ export interface ApplyOptions extends InputOptions, JudgeOptions {
 }
 
 /** The file that has the block; or else one that exists, and that the agent in use reads. */
-function defaultFile({ worktree }: Context, sessions: Session[]): string {
+function defaultFile({ worktree }: Context, { sessions }: Report): string {
   const existing = ['CLAUDE.md', '.claude/CLAUDE.md', 'AGENTS.md'].filter((name) => worktree.kind(name) === 'file');
   const withOurs = existing.find((name) => worktree.read(name)?.includes(BLOCK_START));
   const claudeFile = existing.find((name) => name !== 'AGENTS.md');
   const importsAgents = /^@(?:\.{1,2}\/)?AGENTS\.md\b/m.test((claudeFile && worktree.read(claudeFile)) ?? '');
-  const usesClaude = sessions.filter(({ origin }) => origin.from === 'claude').length * 2 >= sessions.length;
+  const usesClaude = sessions.filter(({ source }) => source === 'claude').length * 2 >= sessions.length;
   const preferred = usesClaude && !importsAgents ? (claudeFile ?? 'CLAUDE.md') : 'AGENTS.md';
   return withOurs ?? (existing.includes(preferred) ? preferred : (existing[0] ?? preferred));
-}
-
-async function agrees(name: string): Promise<boolean> {
-  const { confirm } = await import('@clack/prompts');
-  return (await confirm({ message: `Write this to ${name}?`, output: process.stderr })) === true;
 }
 
 export async function apply(options: ApplyOptions): Promise<void> {
   const context = openContext(options);
   const { gate, project, machine } = context;
-  const loaded = await loadSessions(context, options);
-  const report = gate.redact(await reportOn(context, loaded));
-  if (report.stats.prompts === 0) throw nothingToTrace(context, loaded);
+  const report = await redactedReport(context, options);
   if (report.memory.untrustedSessions > 0) context.note(`${untrustedNotice(report)}. See \`steerlog help memory\`.`);
 
-  const path = options.to
-    ? resolve(machine.cwd, options.to)
-    : resolve(project.root, defaultFile(context, loaded.sessions));
+  const path = options.to ? resolve(machine.cwd, options.to) : resolve(project.root, defaultFile(context, report));
   const file = readInstructionFile(path, project.root);
   const name = relativeTo([normalizePath(project.root)], normalizePath(file.path));
   const text = renderBlock(report);
   const block = text === '' ? undefined : gate.clear(basename(path), text);
   const changed = withBlock(file, block);
-  const say = (message: string): void => print(gate.pass(`${plain(message)}\n`));
   if (changed === file.content)
-    return say(block ? `${name} is up to date.` : `There is no lesson to keep, so ${name} was left as it is.`);
+    return say(context, block ? `${name} is up to date.` : `There is no lesson to keep, so ${name} was left as it is.`);
 
   const [before = '', after = ''] = [file.content, changed].map((bytes) => Buffer.from(bytes, 'latin1').toString());
-  say(createPatch(name, before, after, undefined, undefined, { context: 2 }).replace(/^Index: .*\n=+\n/, ''));
+  say(context, createPatch(name, before, after, undefined, undefined, { context: 2 }).replace(/^Index: .*\n=+\n/, ''));
   if (options.dryRun) return;
   if (!options.yes && !(isTerminal('stdin') && isTerminal('stderr')))
     throw new SteerlogError(
       `${name} was not changed, since there is no terminal to ask in. Add --yes to write it.`,
       EXIT.usage,
     );
-  if (!options.yes && !(await agrees(gate.pass(plain(name))))) return say(`${name} was not changed.`);
+  if (!options.yes && !(await confirm(context, `Write this to ${name}?`, true)))
+    return say(context, `${name} was not changed.`);
   writeBlock(file, block, project.root);
-  say(`Wrote ${name}.`);
+  say(context, `Wrote ${name}.`);
 }

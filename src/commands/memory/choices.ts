@@ -1,10 +1,9 @@
 import { EXIT, SteerlogError } from '../../common/errors.ts';
 import { changeLessonChoices, loadLessonChoices } from '../../history/lesson-choices.ts';
 import type { LessonChoices } from '../../model/teaching.ts';
-import { plain } from '../../render/escape.ts';
-import { print } from '../../sinks/terminal.ts';
 import { DEFAULT_OUT_DIR } from '../bundle.ts';
 import { type Context, type ContextOptions, openContext } from '../context.ts';
+import { say } from '../dialogue.ts';
 import type { InputOptions } from '../input-options.ts';
 import { loadSessions } from '../load.ts';
 import { reportOn } from '../pipeline.ts';
@@ -12,8 +11,6 @@ import { reportOn } from '../pipeline.ts';
 type Known = LessonChoices['forgotten'];
 
 const SHORTEST_PREFIX = 4;
-
-const say = ({ gate }: Context, lines: string[]): void => print(gate.pass(plain(`${lines.join('\n')}\n`)));
 
 /** The id that the user typed in whole or in part, with or without `lesson_`. */
 function pick(typed: string, known: Known, advice: string): string {
@@ -49,10 +46,7 @@ export async function forget(typed: string[], options: InputOptions & { undo?: b
       else forgotten[id] = known[id] ?? {};
     }
   });
-  say(
-    context,
-    ids.map((id) => `${options.undo ? 'Restored' : 'Forgot'} ${id} ${known[id]?.text ?? ''}`.trim()),
-  );
+  say(context, ...ids.map((id) => `${options.undo ? 'Restored' : 'Forgot'} ${id} ${known[id]?.text ?? ''}`.trim()));
   context.note('Run `steerlog` to renew the artifacts, and `steerlog memory apply` to renew the block.');
 }
 
@@ -61,7 +55,7 @@ export function listForgotten(options: ContextOptions): void {
   const lines = Object.entries(loadLessonChoices(context.store).forgotten).map(([id, { text = '' }]) =>
     `${id} ${text}`.trim(),
   );
-  say(context, lines.length > 0 ? lines : ['No lesson was forgotten.']);
+  say(context, lines.join('\n') || 'No lesson was forgotten.');
 }
 
 export function trust(options: ContextOptions & { undo?: boolean }): void {
@@ -69,9 +63,10 @@ export function trust(options: ContextOptions & { undo?: boolean }): void {
   changeLessonChoices(context.store, (choices) => {
     choices.trustsTracked = !options.undo;
   });
-  say(context, [
+  say(
+    context,
     options.undo
       ? 'Transcripts that came with this repository give no lessons.'
       : 'Transcripts in this repository now give lessons, whoever commits them. `steerlog memory trust --undo` ends that.',
-  ]);
+  );
 }

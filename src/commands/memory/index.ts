@@ -1,10 +1,9 @@
 import { type Command, Option } from 'commander';
+import { DIR_OPTION } from '../dir-option.ts';
 import { addInputOptions } from '../input-options.ts';
 import { addJudgeOptions } from '../judge-options.ts';
 import type { ApplyOptions } from './apply.ts';
 import { forget, listForgotten, trust } from './choices.ts';
-
-const DIR = ['--dir <path>', 'the project (default: the one that holds this folder)'] as const;
 
 export function define(command: Command): void {
   const apply = command.command('apply').description('keep the lessons in a marked block of CLAUDE.md or AGENTS.md');
@@ -21,13 +20,13 @@ export function define(command: Command): void {
   command
     .command('forgotten')
     .description('list the lessons that were dropped')
-    .option(...DIR)
+    .option(...DIR_OPTION)
     .action(listForgotten);
 
   command
     .command('trust')
     .description('take lessons from transcripts that git tracks, too')
-    .option(...DIR)
+    .option(...DIR_OPTION)
     .option('--undo', 'stop doing so')
     .action(trust);
 }

@@ -1,22 +1,21 @@
 import { basename, dirname, join, resolve } from 'node:path';
 import { unique } from '../../common/collections.ts';
 import { SteerlogError } from '../../common/errors.ts';
-import { plural } from '../../common/text.ts';
+import { fileId, shortId } from '../../common/log-line.ts';
 import { type Indexed, indexHistory, indexOf } from '../../history/command-index.ts';
 import { logFolder } from '../../history/command-log.ts';
 import { loadErased } from '../../history/erased.ts';
 import { History } from '../../history/history.ts';
-import { fileId, shortId } from '../../history/log-line.ts';
 import { parseLog, readLogFolder } from '../../history/read-log.ts';
 import type { Discovery } from '../../model/project.ts';
 import type { CommandTable, ProjectCommands } from '../../model/shell-history.ts';
 import type { Mask } from '../../report/shell-history/select.ts';
-import { describeWarnings } from '../../report/warnings.ts';
 import { discover } from '../../sources/discover.ts';
 import { statOf } from '../../sources/folders.ts';
 import { everyProject } from '../all-projects.ts';
 import type { Context } from '../context.ts';
 import { loadSessions } from '../load.ts';
+import { noteHistory, warnOfSkipped } from '../notices.ts';
 
 export interface SourceOptions {
   allProjects?: boolean;
@@ -27,8 +26,6 @@ export interface SourceOptions {
 export interface Gathered extends ProjectCommands {
   mask: Mask;
 }
-
-const WARNINGS_SHOWN = 5;
 
 function gathered(context: Context, root: string, indexed: Indexed[], logs: CommandTable[]): Gathered {
   const tables = indexed.flatMap((entry) => entry.tables).concat(logs);
@@ -55,26 +52,14 @@ async function ofProject(context: Context, owner: Context, discoveries: Discover
   const history = new History(store, masker);
   const indexed = await indexHistory(store, history, discoveries);
   if (indexed.length > 0) history.remember(project);
-  const warnings = describeWarnings([
+  warnOfSkipped(context, [
     ...discoveries.flatMap((found) => found.warnings),
     ...history.warnings,
     ...indexed.flatMap((entry) => entry.warnings),
   ]);
-  for (const sentence of warnings.slice(0, WARNINGS_SHOWN)) context.warn(sentence);
-  if (warnings.length > WARNINGS_SHOWN)
-    context.warn(`${plural(warnings.length - WARNINGS_SHOWN, 'more file')} had input that was skipped.`);
-  if (history.unsaved) context.warn(`The history was not saved. ${history.unsaved}`);
-  else if (history.isNew && indexed.length > 0)
-    context.note(`The history of ${project.name} is kept, with secrets masked, in ${store}`);
-  return gathered(
-    context,
-    project.mainRoot,
-    indexed,
-    logsOf(
-      owner,
-      indexed.flatMap(({ tables }) => tables),
-    ),
-  );
+  noteHistory(owner, history, indexed.length > 0);
+  const transcripts = indexed.flatMap(({ tables }) => tables);
+  return gathered(context, project.mainRoot, indexed, logsOf(owner, transcripts));
 }
 
 function namedLog(path: string, cwd: string): CommandTable[] {

@@ -13,9 +13,10 @@ import { countOf, listCommands, tallyCommands, tallySessions } from '../../repor
 import { agentOf, isSearched, selectCommands } from '../../report/shell-history/select.ts';
 import { print } from '../../sinks/terminal.ts';
 import { type Context, openContext } from '../context.ts';
+import { DIR_OPTION } from '../dir-option.ts';
 import { parseTime } from '../input-options.ts';
+import { contacting, holds, installing, installingFromManifest, matching, touching } from './filters.ts';
 import { gatherCommands, type SourceOptions } from './gather.ts';
-import { contacting, holds, installing, installingFromManifest, matching, touching } from './tests.ts';
 
 interface Options extends SourceOptions, Omit<CommandQuery, 'matches' | 'does'> {
   dir?: string;
@@ -145,7 +146,7 @@ export function define(command: Command): void {
     .option('--json', 'print JSON')
     .optionsGroup('Input:')
     .addOption(new Option('--all-projects', 'every project on this machine').conflicts(['file', 'log']))
-    .option('--dir <path>', 'the project (default: the one that holds this folder)')
+    .option(...DIR_OPTION)
     .option('--file <path...>', 'these transcripts alone')
     .option('--log <path...>', "these command logs alone, or folders such as Coograph's")
     .option('--quiet', 'no notes on stderr')

@@ -6,13 +6,16 @@ import { EXIT, SteerlogError } from '../../common/errors.ts';
 import { fieldsOf, parseJson, stringOf } from '../../common/json.ts';
 import { plural } from '../../common/text.ts';
 import { loadSigners } from '../../history/signers.ts';
-import { json, oneLine } from '../../render/escape.ts';
+import type { Checked, State, Verification } from '../../model/verification.ts';
+import { json } from '../../render/escape.ts';
+import { renderVerification } from '../../render/verification.ts';
 import { print } from '../../sinks/terminal.ts';
 import { sha256OfFile } from '../../sources/digest.ts';
 import { discover } from '../../sources/discover.ts';
 import { filesUnder, readText, statOf } from '../../sources/folders.ts';
 import { outputPath } from '../bundle.ts';
 import { type Context, openContext } from '../context.ts';
+import { DIR_OPTION } from '../dir-option.ts';
 import { ENVELOPE_FILE, keyId, type Resource, readKey, unseal } from './envelope.ts';
 
 interface Options {
@@ -23,15 +26,8 @@ interface Options {
   json?: boolean;
 }
 
-/** From best to worst. A file that has `grown` still starts with the bytes that were signed. */
-const STATES = ['unchanged', 'grown', 'changed', 'missing'] as const;
-type State = (typeof STATES)[number];
-
-interface Checked {
-  kind: 'artifact' | 'transcript';
-  name: string;
-  state: State;
-}
+/** From best to worst. */
+const STATES: State[] = ['unchanged', 'grown', 'changed', 'missing'];
 
 async function stateOf(path: string | undefined, { digest, annotations: { bytes } }: Resource): Promise<State> {
   const stat = path === undefined ? undefined : statOf(path);
@@ -69,23 +65,6 @@ function rerunTime(folder: string, signedAt: unknown): string | undefined {
   return writtenAt && Date.parse(writtenAt) !== Date.parse(String(signedAt)) ? writtenAt : undefined;
 }
 
-function describe(files: Checked[], signer: string, isIntact: boolean): string {
-  const whole = (wanted: Checked['kind']): string => {
-    const all = files.filter(({ kind }) => kind === wanted);
-    const count = all.filter(({ state }) => state === 'unchanged').length;
-    return `${count < all.length ? `${count} of ` : ''}${plural(all.length, wanted)}`;
-  };
-  const labelOf = ({ kind, state }: Checked): string => (isIntact && kind === 'transcript' ? 'not checked' : state);
-  const lines = [
-    `The signature is good (key ${signer.slice(0, 16)}).`,
-    ...files
-      .filter(({ state }) => state !== 'unchanged')
-      .map((file) => `  ${labelOf(file).padEnd(11)} ${oneLine(file.name)}`),
-    `${isIntact ? 'Verified' : 'FAILED'}: ${whole('artifact')} and ${whole('transcript')} are as they were signed.`,
-  ];
-  return `${lines.join('\n')}\n`;
-}
-
 async function verify(place: string | undefined, options: Options): Promise<void> {
   const context = openContext(options);
   const { machine, gate } = context;
@@ -119,15 +98,14 @@ async function verify(place: string | undefined, options: Options): Promise<void
   const isExcused = ({ kind, state }: Checked): boolean =>
     kind === 'transcript' && state === 'missing' && !options.strict;
   const isIntact = files.every((checked) => checked.state === 'unchanged' || isExcused(checked));
-  const signer = keyId(opened.key);
-  const result = gate.redact({
+  const result = gate.redact<Verification>({
     verified: isIntact,
-    key: signer,
+    key: keyId(opened.key),
     generatedAt: predicate.generatedAt,
     files,
     notOnDisk: predicate.notOnDisk,
   });
-  print(gate.clear('The result', options.json ? json(result) : describe(result.files, signer, isIntact)));
+  print(gate.clear('The result', options.json ? json(result) : renderVerification(result)));
   const rerunAt = rerunTime(dirname(file), predicate.generatedAt);
   if (!isIntact && rerunAt !== undefined)
     context.note(
@@ -147,7 +125,7 @@ export function define(command: Command): void {
     .option('--key <file>', "the signer's public key (default: those that you have signed with)")
     .option('--transcripts <folder>', 'where the transcripts are, if not where the agents keep them')
     .option('--strict', 'fail when a transcript cannot be found')
-    .option('--dir <path>', 'the project (default: the one that holds this folder)')
+    .option(...DIR_OPTION)
     .option('--json', 'print JSON')
     .action(verify);
 }

@@ -10,6 +10,7 @@ import { discover } from '../../sources/discover.ts';
 import { statOf } from '../../sources/folders.ts';
 import { pathOf, stampOf } from '../../sources/stamp.ts';
 import type { Context } from '../context.ts';
+import { noteHistory } from '../notices.ts';
 
 interface Followed {
   from: string;
@@ -69,8 +70,7 @@ export class Follower {
       const followed = this.files.get(source) as Followed;
       followed.stamp = stampOf(source);
       followed.changedAt = statOf(pathOf(source))?.mtimeMs ?? 0;
-      const read = await history.update(source, followed.from);
-      take(entryName(source), read);
+      take(entryName(source), await history.update(source, followed.from));
     }
     this.live = unique([...changed, ...this.live]).slice(0, MOST_LIVE);
     // What a truncation set aside, or a run before this one stored and could not report.
@@ -79,9 +79,7 @@ export class Follower {
       take(name, history.orphan(name, onDisk));
     }
     if (fresh.length > 0) history.remember(context.project);
-    if (history.unsaved) this.sayOnce(context, `The history was not saved. ${history.unsaved}`);
-    else if (history.isNew && fresh.length > 0)
-      context.note(`This project's history is kept, with secrets masked, in ${context.store}`);
+    noteHistory({ ...context, warn: (sentence) => this.sayOnce(context, sentence) }, history, fresh.length > 0);
     for (const sentence of describeWarnings([...history.warnings, ...fresh.flatMap(skippedIn)]))
       this.sayOnce(context, sentence);
     return fresh.flatMap(({ transcripts }) => transcripts.map(({ id }) => id));

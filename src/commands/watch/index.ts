@@ -3,6 +3,7 @@ import type { Command } from 'commander';
 import { EXIT, SteerlogError } from '../../common/errors.ts';
 import { plural } from '../../common/text.ts';
 import { openContext } from '../context.ts';
+import { DIR_OPTION } from '../dir-option.ts';
 import { CONTENT, ENDPOINT, type FleetOptions } from '../fleet/options.ts';
 import { parseTime } from '../input-options.ts';
 import { analyse } from '../pipeline.ts';
@@ -85,7 +86,7 @@ async function watch(options: Options): Promise<void> {
 
 export function define(command: Command): void {
   command
-    .option('--dir <path>', 'the project (default: the one that holds this folder)')
+    .option(...DIR_OPTION)
     .option('--since <time>', 'leave out what is older, as YYYY-MM-DD [HH:MM]', parseTime)
     .option('--once', 'catch up and exit, as from cron')
     .option('--json', 'print each finding as a line of JSON')

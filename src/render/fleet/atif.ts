@@ -2,8 +2,8 @@ import { sumBy } from '../../common/collections.ts';
 import { isoTime } from '../../common/text.ts';
 import type { Fleet, FleetResponse, FleetSession } from '../../model/fleet.ts';
 import type { Redacted } from '../../model/gate.ts';
-import { expandArguments } from '../../report/fleet.ts';
 import { json } from '../escape.ts';
+import { expandArguments } from './gen-ai.ts';
 
 const timestamp = (ts: number): string | undefined => isoTime(ts || undefined) ?? undefined;
 const some = <Item>(items: Item[]): Item[] | undefined => (items.length > 0 ? items : undefined);

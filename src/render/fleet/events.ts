@@ -1,17 +1,18 @@
 import type { Fleet, FleetCall, FleetResponse, FleetSession, FleetTurn } from '../../model/fleet.ts';
 import type { Redacted } from '../../model/gate.ts';
-import { expandArguments, providerOf } from '../../report/fleet.ts';
 import {
+  expandArguments,
   findingAttributes,
   finishReason,
   inputMessages,
+  modelAttributes,
   nanoseconds,
   outcomeAttributes,
   outputMessages,
   spanId,
   traceId,
   usageAttributes,
-} from './shared.ts';
+} from './gen-ai.ts';
 
 type Stage = [name: string, ts: number, span: string, fields: object];
 
@@ -37,11 +38,7 @@ function callStages(session: FleetSession, call: FleetCall, step: object): Stage
 function responseStages(session: FleetSession, response: FleetResponse, input: object): Stage[] {
   const span = spanId(session, 'chat', response.id);
   const step = { 'gen_ai.step.id': span, 'gen_ai.agent.scope': response.subagent && 'subagent' };
-  const model = {
-    ...step,
-    'gen_ai.provider.name': providerOf(response.model) ?? session.provider,
-    'gen_ai.request.model': response.model,
-  };
+  const model = { ...step, ...modelAttributes(response, session) };
   const answer = {
     ...model,
     'gen_ai.response.id': response.id,

@@ -2,20 +2,21 @@ import { groupBy } from '../../common/collections.ts';
 import { VERSION } from '../../common/version.ts';
 import type { Fleet, FleetCall, FleetOrigin, FleetResponse, FleetSession, FleetTurn } from '../../model/fleet.ts';
 import type { Redacted } from '../../model/gate.ts';
-import { expandArguments, providerOf } from '../../report/fleet.ts';
 import {
   type Attributes,
   callsIn,
+  expandArguments,
   findingAttributes,
   finishReason,
   inputMessages,
+  modelAttributes,
   nanoseconds,
   outcomeAttributes,
   outputMessages,
   spanId,
   traceId,
   usageAttributes,
-} from './shared.ts';
+} from './gen-ai.ts';
 
 /** One span, rendered, and what it takes to put it in a request. */
 export interface Span {
@@ -86,8 +87,7 @@ function toolSpan(session: FleetSession, call: FleetCall, parent: string, isLast
 function chatSpan(session: FleetSession, response: FleetResponse, parent: string, isOpen: boolean): Draft {
   const attributes = {
     'gen_ai.operation.name': 'chat',
-    'gen_ai.provider.name': providerOf(response.model) ?? session.provider,
-    'gen_ai.request.model': response.model,
+    ...modelAttributes(response, session),
     'gen_ai.response.finish_reasons': [finishReason(response)],
     'gen_ai.output.messages': JSON.stringify(outputMessages(response)),
     'steerlog.subagent': response.subagent,

@@ -1,20 +1,13 @@
 import { groupBy, sumBy } from '../../common/collections.ts';
-import { fileId, shortId } from '../../history/log-line.ts';
+import { fileId, shortId } from '../../common/log-line.ts';
 import type { CommandQuery, CommandTable, ProjectCommands, Selection } from '../../model/shell-history.ts';
+import { HOOKED_AGENTS } from '../../sources/hooked-agents.ts';
 
 export type Mask = (commands: string[]) => string[];
 
-const AGENT_NAMES: Record<string, string> = {
-  'claude-code': 'Claude Code',
-  'codex-cli': 'Codex',
-  opencode: 'OpenCode',
-  'gemini-cli': 'Gemini CLI',
-  cursor: 'Cursor',
-};
-
 /** A log and a transcript name the same agent differently. */
 export const agentOf = ({ agent }: CommandTable): string =>
-  Object.hasOwn(AGENT_NAMES, agent) ? (AGENT_NAMES[agent] as string) : agent;
+  HOOKED_AGENTS.find(({ logName }) => logName === agent)?.name ?? agent;
 
 const squeezed = (name: string): string => name.toLowerCase().replace(/\W|cli$/g, '');
 

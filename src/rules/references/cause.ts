@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { Hallucination } from '../../model/report/hallucinations.ts';
+import { isNamedIn } from './mentions.ts';
 import type { Miss } from './miss.ts';
-import { isNamedIn } from './named.ts';
 import { stemOf } from './names.ts';
 import type { Survey } from './survey.ts';
 import type { Trail } from './trail.ts';

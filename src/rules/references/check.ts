@@ -3,17 +3,18 @@ import type { Story } from '../../model/analysis.ts';
 import type { Hallucination } from '../../model/report/hallucinations.ts';
 import { causeOf } from './cause.ts';
 import { bearsOnImports, mayAddPackage } from './cues.ts';
+import { Deeds } from './deeds.ts';
 import { findingsOf } from './findings.ts';
 import { missingImports } from './imports.ts';
 import { missingPackages, squats } from './installs.ts';
+import { isNamedByUser } from './mentions.ts';
 import type { Miss } from './miss.ts';
 import { missingModuleRuns } from './module-runs.ts';
-import { isNamedByUser } from './named.ts';
 import { mayMissPath, reportsAbsence } from './path-attempts.ts';
 import { missingPaths } from './paths.ts';
 import { mayMissScript, missingScripts } from './scripts.ts';
 import { Survey } from './survey.ts';
-import { Deeds, Trail } from './trail.ts';
+import { Trail } from './trail.ts';
 
 /** Each failed call is weighed against its whole session. No real session comes near this many. */
 const MOST_FAILURES = 500;

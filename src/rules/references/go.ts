@@ -2,8 +2,8 @@ import { posix } from 'node:path';
 import { isInside } from '../../common/paths.ts';
 import { remembered } from '../../common/remembered.ts';
 import type { LanguageSupport } from './languages.ts';
+import { nearestName } from './likeness.ts';
 import type { Absence, ImportChecker } from './miss.ts';
-import { nearestName } from './names.ts';
 import type { Survey } from './survey.ts';
 
 interface GoModule {

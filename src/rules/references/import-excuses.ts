@@ -3,6 +3,7 @@ import { normalizePath, relativeTo } from '../../common/paths.ts';
 import { literal } from '../../common/text.ts';
 import type { Action, Command } from '../../model/action.ts';
 import { type Import, languageOf } from '../../model/import.ts';
+import { type Deeds, reliedOn, wentWell } from './deeds.ts';
 import { isGenerated } from './generated.ts';
 import type { ImportError } from './import-errors.ts';
 import { installsOf } from './install-commands.ts';
@@ -10,7 +11,7 @@ import { listedNear } from './listings.ts';
 import type { Absence } from './miss.ts';
 import { hasWord, looseName, npmPackageOf, stemOf, withoutExtension } from './names.ts';
 import { provides } from './python/distributions.ts';
-import { type Deeds, reliedOn, type Trail, wentWell } from './trail.ts';
+import type { Trail } from './trail.ts';
 import { packageOf, tailOf, type Writing } from './written.ts';
 
 /** An import, or one name in it, that an error or the worktree speaks against. */

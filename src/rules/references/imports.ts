@@ -5,16 +5,18 @@ import { importsIn } from '../../formats/imports/index.ts';
 import type { Action } from '../../model/action.ts';
 import type { Import } from '../../model/import.ts';
 import { isListOfNames } from './cues.ts';
+import type { Deeds } from './deeds.ts';
 import { isGenerated } from './generated.ts';
 import { type ImportError, importErrorsOf, moduleSpellings, qualifiedUses, usesRustPath } from './import-errors.ts';
 import { isBeyondPackage, isExcused, type Suspect } from './import-excuses.ts';
 import { languageSupport } from './languages.ts';
+import { nearestName } from './likeness.ts';
 import type { Absence, Miss } from './miss.ts';
-import { hasWord, nearestName, stemOf } from './names.ts';
+import { hasWord, stemOf } from './names.ts';
 import { commitsAround, pathsBehind, wasPresent } from './past.ts';
 import { wasSeen } from './seen.ts';
 import type { Survey } from './survey.ts';
-import type { Deeds, Trail } from './trail.ts';
+import type { Trail } from './trail.ts';
 import { drops, holds, packageOf, type Writing, writingsOf } from './written.ts';
 
 /** Code that is data for tests, or a pattern for other projects, imports what it likes. */

@@ -2,13 +2,15 @@ import { foldersUp } from '../../common/folders-up.ts';
 import type { Action, Command } from '../../model/action.ts';
 import type { Language } from '../../model/import.ts';
 import { isManifest } from './cues.ts';
+import { wentWell } from './deeds.ts';
 import { installsOf, isPackageManager, languageOfManager } from './install-commands.ts';
 import { languageSupport } from './languages.ts';
+import { isNearMiss, nearestName } from './likeness.ts';
 import { type MessageForm, namesIn } from './messages.ts';
 import type { Miss } from './miss.ts';
-import { hasName, hasWord, isNearMiss, looseName, nearestName } from './names.ts';
+import { hasName, hasWord, looseName } from './names.ts';
 import type { Survey } from './survey.ts';
-import { type Trail, wentWell } from './trail.ts';
+import type { Trail } from './trail.ts';
 
 /** Each gives the name that a registry does not know. */
 const UNKNOWN_PACKAGE: MessageForm[] = [

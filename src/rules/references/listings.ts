@@ -1,5 +1,6 @@
 import { resolvePath } from '../../common/paths.ts';
-import { type Trail, wentWell } from './trail.ts';
+import { wentWell } from './deeds.ts';
+import type { Trail } from './trail.ts';
 
 const WINDOW = 200;
 

@@ -1,8 +1,9 @@
 import { resolvePath } from '../../common/paths.ts';
 import type { Action } from '../../model/action.ts';
+import { reliedOn } from './deeds.ts';
 import type { Miss } from './miss.ts';
 import type { Survey } from './survey.ts';
-import { reliedOn, type Trail } from './trail.ts';
+import type { Trail } from './trail.ts';
 
 /** `python -m shop.jobs`, where Python found `shop` and no `jobs` in it. */
 export function missingModuleRuns(index: number, trail: Trail, survey: Survey): Miss[] {

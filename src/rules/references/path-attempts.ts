@@ -3,11 +3,12 @@ import { names, operands } from '../../actions/args.ts';
 import { unique } from '../../common/collections.ts';
 import { normalizePath, relativeTo, resolvePath } from '../../common/paths.ts';
 import type { Action, Command } from '../../model/action.ts';
+import { reliedOn } from './deeds.ts';
 import type { Miss } from './miss.ts';
 import { hasWord } from './names.ts';
 import { commitsAround } from './past.ts';
 import type { Survey } from './survey.ts';
-import { reliedOn, type Trail } from './trail.ts';
+import type { Trail } from './trail.ts';
 
 /** A path that a call needed and did not find. */
 export interface Attempt {

@@ -3,13 +3,15 @@ import { unique } from '../../common/collections.ts';
 import { foldersUp } from '../../common/folders-up.ts';
 import { resolvePath } from '../../common/paths.ts';
 import type { Action } from '../../model/action.ts';
+import { pathsProvedBy, wentWell } from './deeds.ts';
 import { isGenerated } from './generated.ts';
+import { nearestPath } from './likeness.ts';
 import { listedNear } from './listings.ts';
 import type { Miss } from './miss.ts';
-import { hasWord, nearestPath, stemOf } from './names.ts';
+import { hasWord, stemOf } from './names.ts';
 import { type Attempt, failedAttempts, reportsAbsence } from './path-attempts.ts';
 import type { Survey } from './survey.ts';
-import { pathsProvedBy, type Trail, wentWell } from './trail.ts';
+import type { Trail } from './trail.ts';
 
 /** Files that a project may or may not have. Opening one is how an agent finds out. */
 const CUSTOMARY =

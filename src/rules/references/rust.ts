@@ -4,8 +4,9 @@ import { type Fields, fieldsOf, stringOf } from '../../common/json.ts';
 import { remembered } from '../../common/remembered.ts';
 import { bareRust } from '../../formats/imports/rust.ts';
 import type { LanguageSupport } from './languages.ts';
+import { nearestName } from './likeness.ts';
 import type { Absence, ImportChecker } from './miss.ts';
-import { hasWord, looseName, nearestName } from './names.ts';
+import { hasWord, looseName } from './names.ts';
 import type { Survey } from './survey.ts';
 
 const BUILT_IN = /^(?:std|core|alloc|proc_macro|test|self|super|[A-Z]\w*)$/;

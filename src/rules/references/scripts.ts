@@ -2,11 +2,13 @@ import { posix } from 'node:path';
 import { names, operands } from '../../actions/args.ts';
 import { fieldsOf, parseJson } from '../../common/json.ts';
 import type { Action, Command } from '../../model/action.ts';
+import { reliedOn, wentWell } from './deeds.ts';
+import { nearestName } from './likeness.ts';
 import type { Miss } from './miss.ts';
-import { hasName, hasWord, nearestName } from './names.ts';
+import { hasName, hasWord } from './names.ts';
 import { commitsAround } from './past.ts';
 import type { Survey } from './survey.ts';
-import { reliedOn, type Trail, wentWell } from './trail.ts';
+import type { Trail } from './trail.ts';
 
 const RUNNERS = names('npm pnpm yarn bun make gmake just');
 const VALUED = names('--filter -F --prefix -C --cwd --dir --workspace -w -f --file --directory');

@@ -1,8 +1,9 @@
 import { importsIn } from '../../formats/imports/index.ts';
+import { wentWell } from './deeds.ts';
 import type { Suspect } from './import-excuses.ts';
 import { holdsName } from './past.ts';
 import type { Survey } from './survey.ts';
-import { type Trail, wentWell } from './trail.ts';
+import type { Trail } from './trail.ts';
 import { holds } from './written.ts';
 
 /** Whether a file, as the agent had read it, already had the import, or had what the import asks for. */

@@ -4,7 +4,7 @@ import { remembered } from '../../common/remembered.ts';
 import type { ResultReader } from '../../model/action.ts';
 import type { Worktree } from '../../model/worktree.ts';
 import { isGenerated } from './generated.ts';
-import { nearestPath } from './names.ts';
+import { nearestPath } from './likeness.ts';
 
 /** A search by name stops here, so that its cost does not grow with the worktree. */
 const SEARCHED_ENTRIES = 10_000;

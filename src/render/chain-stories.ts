@@ -3,7 +3,8 @@ import { dollars, duration } from '../common/format.ts';
 import { excerpt, plural } from '../common/text.ts';
 import type { Chain, FailureType } from '../model/report/failures.ts';
 import type { Node } from '../model/report/tree.ts';
-import { oncePerReport } from './digest.ts';
+import { oncePerReport } from './artifact.ts';
+import { dotted } from './markdown-parts.ts';
 
 /** A correction chain, told as mistake, correction and fix. Backticks mark code. */
 export interface ChainStory {
@@ -101,9 +102,7 @@ function storyOf(chain: Chain, nodes: Map<string | null, Node>): ChainStory[] {
       resolved,
       fix: resolved ? fixOf(chain, wrong, resolved) : 'No fix is on record.',
       costUsd,
-      toll: [corrections.length > 1 && plural(corrections.length, 'correction'), spent && `${spent} to mend`]
-        .filter(Boolean)
-        .join(' · '),
+      toll: dotted([corrections.length > 1 && plural(corrections.length, 'correction'), spent && `${spent} to mend`]),
     },
   ];
 }

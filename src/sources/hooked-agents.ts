@@ -1,4 +1,4 @@
-import type { HookedAgent } from '../../model/hooks.ts';
+import type { HookedAgent } from '../model/hooks.ts';
 
 const EVENTS = { command: 'PreToolUse', prompt: 'UserPromptSubmit', start: 'SessionStart', end: 'SessionEnd' };
 

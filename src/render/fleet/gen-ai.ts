@@ -1,12 +1,11 @@
 import { createHash } from 'node:crypto';
+import { fieldsOf, parseJson } from '../../common/json.ts';
+import { SEVERITIES } from '../../common/severity.ts';
 import type { FleetCall, FleetFinding, FleetResponse, FleetSession, FleetTurn } from '../../model/fleet.ts';
-import { expandArguments } from '../../report/fleet.ts';
 
 // What OTLP traces and LoongSuite Pilot's events have in common: both follow OpenTelemetry's `gen_ai` conventions.
 
 export type Attributes = Record<string, string | number | boolean | string[] | undefined>;
-
-const SEVERITIES = ['critical', 'high', 'medium', 'low'];
 
 const digest = (length: number, ...parts: string[]): string =>
   createHash('sha256').update(parts.join('\0')).digest('hex').slice(0, length);
@@ -19,6 +18,17 @@ export const nanoseconds = (ms: number): string => `${Math.round(ms)}000000`;
 
 export const callsIn = (turns: FleetTurn[]): FleetCall[] =>
   turns.flatMap(({ responses }) => responses.flatMap(({ calls }) => calls));
+
+/** The arguments as the tool got them. They become keys only here, since the gate reads values and no keys. */
+export const expandArguments = ({ input, ...known }: FleetCall['arguments']): object => ({
+  ...fieldsOf(parseJson(input ?? '')),
+  ...known,
+});
+
+export const modelAttributes = ({ provider, model }: FleetResponse, session: FleetSession): Attributes => ({
+  'gen_ai.provider.name': provider ?? session.provider,
+  'gen_ai.request.model': model,
+});
 
 export const usageAttributes = ({ tokens }: FleetResponse): Attributes => ({
   'gen_ai.usage.input_tokens': tokens?.input,
@@ -39,7 +49,7 @@ export function findingAttributes(findings: FleetFinding[]): Attributes {
     'steerlog.finding.ids': findings.map(({ id }) => id),
     'steerlog.finding.rules': findings.map(({ ruleId }) => ruleId),
     'steerlog.finding.targets': findings.map(({ target }) => target),
-    'steerlog.finding.severity': SEVERITIES.find((level) => findings.some(({ severity }) => severity === level)),
+    'steerlog.finding.severity': SEVERITIES.findLast((level) => findings.some(({ severity }) => severity === level)),
   };
 }
 

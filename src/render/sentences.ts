@@ -10,12 +10,6 @@ import { HEADINGS, untrustedNotice } from './memory.ts';
 
 // The sentences that the summary, report.md and report.html share, so that all three say the same. None is escaped.
 
-/** Several views need the same list, and a report does not change once it has passed the gate. */
-export function oncePerReport<Value>(make: (report: Report) => Value): (report: Report) => Value {
-  const made = new WeakMap<Report, Value>();
-  return (report) => made.get(report) ?? (made.set(report, make(report)).get(report) as Value);
-}
-
 /** Node ids count the prompts of the input, so they hold only for that input. */
 export const SHOW_HINT = "`steerlog show ID` opens any id below; give it this run's input flags too.";
 
