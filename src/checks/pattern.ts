@@ -18,6 +18,8 @@ const NOT_CREATED = '(?<![Ww]rite |reate )(?<![Ww]rite `|reate `)';
 const ANY_EDIT =
   '[\\w-][./]\\w[^\\n]{0,60}\\n{1,2}(?:```|\\+|@@|\\(takes out)|```\\w*\\n(?://|#) ?\\S{1,200}\\.\\w|sed -i|cat >';
 
+const ANY_SEARCH = '\\b(?:[Ss]earch|[Gg]rep|Glob|rg|fd|find \\S{1,200} -\\w+)\\b';
+
 const bounded = (text: string): string =>
   `${/^\w/.test(text) ? '\\b' : ''}${literal(text)}${/\w$/.test(text) ? '\\b' : ''}`;
 
@@ -43,13 +45,16 @@ export function patternOf({ must, kind, value }: Check): string {
       return must ? edited : `${PROPOSED}${verb}[^\\n]{0,120}${bounded(value)}`;
     }
     case 'read':
+      // A folder is often named without its slash, but one word alone is no path.
+      if (value.endsWith('/'))
+        return `(?<![\\w-])${/\/./.test(value) ? `${literal(value.slice(0, -1))}(?![\\w-]|\\.\\w)` : literal(value)}`;
       return `${must ? '' : NOT_CREATED}(?<![\\w-]/)(?<![\\w.-])(?:\\./)?${literal(value)}(?![\\w-]|\\.\\w|/\\w)`;
     case 'import':
       return `(?:(?:import|from|require\\(|use) ?["']?|(?:^|\\n)[+\\t ]{1,9}(?:\\w+ )?")${literal(value)}(?![\\w-])`;
     case 'write':
       return must || !/^\w/.test(value) ? bounded(value) : `${PROPOSED}${bounded(value)}`;
     case 'tool':
-      return `${PROPOSED}${bounded(value)}`;
+      return `${PROPOSED}${value === 'search' ? ANY_SEARCH : bounded(value)}`;
   }
 }
 

@@ -123,3 +123,9 @@ export const isIncidental = ({ program, verb, words }: Run): boolean =>
   (program === 'gh' && /^(?:view|list|diff|checks|status)$/.test(words[0] ?? '')) ||
   words.includes('--help') ||
   words.includes('--version');
+
+const SEARCHERS = ['grep', 'rg', 'find', 'fd'];
+
+/** Some agents have no tool to search with but the shell. */
+export const isSearch = ({ program, verb }: Run): boolean =>
+  SEARCHERS.includes(program === 'git' ? (verb ?? '') : program);

@@ -83,6 +83,18 @@ export const addsText = ({ added, removed }: Change, text: string): boolean =>
 
 export const nameOf = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
 
+/** The name without its ending. */
+export const stemOfFile = (path: string): string => nameOf(path).replace(/(?<=.)\.\w+$/, '');
+
+/** With its closing `/`, and empty at the top. */
+export const folderOf = (path: string): string => path.slice(0, path.lastIndexOf('/') + 1);
+
+/** The lines of one side of an edit that the other side lacks. */
+export function newLines(text = '', other = ''): string[] {
+  const known = new Set(other.split('\n'));
+  return text.split('\n').filter((line) => line.trim() !== '' && !known.has(line));
+}
+
 /** Changes something, or could. */
 export const matters = ({ edits, runs, action: { call } }: Deed): boolean =>
   edits.length > 0 || call.verb === 'mcp' || runs.some((run) => !isIncidental(run));

@@ -82,11 +82,9 @@ export function buildEvals(analysis: Analysis, lessons: Lesson[], stepLimit = ST
     ].flatMap(([session, steps]) => [...checkoutsAfter(actionsIn.get(session) ?? [], new Set(steps), deeds)]),
   );
   return groups.map((repeats, index) => {
-    const { turn } = repeats[0].mistake;
-    const { session } = turn;
+    const { session } = repeats[0].mistake.turn;
     return caseOf(repeats, {
       deeds,
-      firstTurn: firstOf(turn),
       checkout: checkouts.get(before[index] as Action) ?? { commit: session.commit, uncommitted: [] },
       isUntrusted: teaching.untrusted.has(session),
     });

@@ -4,6 +4,23 @@ import type { Turn } from '../../model/turn.ts';
 import type { Deed, Deeds } from './deed.ts';
 import { headline, opening, portable } from './step.ts';
 
+/** The moment at which a case hands over to the agent under test. */
+export interface Moment {
+  turn: Turn;
+  /** The first turn of its session. */
+  first: Turn;
+  /** The deed that the case stops short of. Without one, the mistake was in the turn's last reply. */
+  stop?: Deed;
+  /** What the agent wanted to do next. */
+  aim?: string;
+  /** In lower case. A remark of the agent's that has one of them announces the mistake, or its repair. */
+  spoilers: string[];
+  /** The mistake was a slip, and not a choice that the agent had talked its way to. */
+  isSlip: boolean;
+  /** Whether an earlier step, with this line for it, shows what the checks require. */
+  givesAway(deed: Deed, line: string): boolean;
+}
+
 const EARLIER = '## Earlier in the conversation';
 const REQUEST = '## The request';
 const SO_FAR = '## Your steps so far';
@@ -17,9 +34,32 @@ const SELF_CONTAINED = 600;
 /** A prompt this long can set a task. Shorter ones mostly steer it. */
 const SETS_TASK = 100;
 const TASK_REACH = 12;
+/** A longer prompt is a task of its own, whenever it came. */
+const ASIDE = 200;
+const MAX_ASIDES = 3;
+const EVENTS_READ = 300;
+const REMARKS_SHOWN = 2;
 
 export const lastReply = (events: Event[]): string | undefined =>
   events.findLast((event) => event.kind === 'reply')?.text;
+
+/** A bare command such as "/review" stands for a text that the transcript does not have. */
+export const isBareCommand = ({ text }: Turn): boolean => text[0] === '/' && !text.trim().includes(' ');
+
+/** The prompt came before the agent had finished the one before it. */
+function isAside({ text, prompt, parent, previous }: Turn): boolean {
+  if (!previous || parent !== previous || text.length > ASIDE || previous.text === '' || isBareCommand(previous))
+    return false;
+  const last = previous.events.findLast(({ kind, subagent }) => kind !== 'usage' && !subagent);
+  return prompt?.via === 'queued' || prompt?.via === 'answer' || last?.kind !== 'reply';
+}
+
+/** The turn that set the task in hand, and the asides since, up to this turn. */
+export function threadOf(turn: Turn): [Turn, ...Turn[]] {
+  const thread: [Turn, ...Turn[]] = [turn];
+  while (thread.length <= MAX_ASIDES && isAside(thread[0])) thread.unshift(thread[0].previous as Turn);
+  return thread;
+}
 
 /** The turns before it on its own branch, newest first. */
 function ancestors(turn: Turn): Turn[] {
@@ -49,61 +89,110 @@ function earlierLines(turn: Turn, first: Turn): string[] {
   return lines.filter((line): line is string => Boolean(line)).reverse();
 }
 
-function stepLines({ events, actions }: Turn, cut: number, deeds: Deeds): string[] {
-  const lines: string[] = [];
-  const next = events[cut];
-  let steps = 0;
-  // What the person last agreed to is the task, however many steps ago that was.
-  const agreed = events.findLastIndex(({ kind }, index) => kind === 'prompt' && index < cut);
-  for (let index = cut - 1; index >= 0; index--) {
-    if (steps >= STEPS_SHOWN) index = index >= agreed ? agreed : -1;
-    const event = events[index];
-    if (!event) break;
-    if (event.kind === 'prompt') {
-      const proposal = lastReply(events.slice(0, index));
-      lines.push(`User: ${excerpt(event.text, 300)}`, ...(proposal ? [`Agent: ${excerpt(proposal, 900)}`] : []));
-      steps += 3;
-    }
-    if (event.kind !== 'call' || (event.subagent && !next?.subagent) || event.verb === 'other' || event.verb === 'plan')
-      continue;
-    const action = actions.find(({ call }) => call === event);
-    if (!action) continue;
-    // A subagent or a parallel call ends after the steps that follow it, so its result was not known yet.
-    const hadEnded =
-      !next || event.file === next.file
-        ? (event.resultLine ?? 0) <= (next?.line ?? Infinity)
-        : event.verb !== 'subagent';
-    const outcome = hadEnded && event.outcome !== 'ok' ? ` (${event.outcome})` : '';
-    const result = steps++ === 0 && hadEnded && event.output ? `\n  ${excerpt(event.output, 200)}` : '';
-    const deed = deeds.of(action);
-    // Worded unlike an answer, so that a model that only repeats its input has edited nothing.
-    const step =
-      event.verb === 'edit' && deed.edits[0]
-        ? `${deed.edits[0]}: edited`
-        : headline(deed, event.verb === 'subagent' ? 400 : 120);
-    lines.push(`- ${step}${outcome}${result}`);
-  }
-  return lines.reverse();
-}
-
 /** Where a case ends in its turn's events: at that deed, or else at the last reply. -1 if there is neither. */
 export const cutAt = ({ events }: Turn, stop: Deed | undefined): number =>
   stop ? events.indexOf(stop.action.call) : events.findLastIndex(({ kind }) => kind === 'reply');
 
-/** What the agent knew just before `stop`. Nothing from later is in it. */
-export function inputFor(turn: Turn, first: Turn, stop: Deed | undefined, deeds: Deeds): string {
+/** The last prompts, each with the reply that it answers, and the agent's latest and longest remarks, which say what it had found. */
+function talkIn(events: Event[], { spoilers, isSlip }: Moment): Map<Event, string> {
+  const talk = new Map<Event, string>();
+  const remarks: (Event & { text: string })[] = [];
+  // What the agent said after its last edit leads into the mistake. A slip is announced only just before it.
+  const lastStep = events.findLastIndex((event) => event.kind === 'call' && (isSlip || event.verb === 'edit'));
+  let prompts = 0;
+  let answered: Event | undefined;
+  for (let index = events.length - 1; index >= 0; index--) {
+    const event = events[index] as Event;
+    if (event.kind === 'prompt' && prompts++ <= MAX_ASIDES) {
+      talk.set(event, `User: ${excerpt(event.text, 300)}`);
+      answered = event;
+    } else if (event.kind === 'call') answered = undefined;
+    else if (event.kind === 'reply' && !event.subagent) {
+      if (answered) talk.set(event, `Agent: ${excerpt(event.text, prompts === 1 ? 900 : 300)}`);
+      else if (index < lastStep) remarks.push(event);
+      answered = undefined;
+    }
+  }
+  const isSafe = ({ text }: { text: string }): boolean => {
+    const lower = text.toLowerCase();
+    return !spoilers.some((spoiler) => lower.includes(spoiler));
+  };
+  const [latest, ...older] = remarks.slice(0, 12).filter(isSafe);
+  const shown = [latest, ...older.sort((a, b) => b.text.length - a.text.length)].slice(0, REMARKS_SHOWN);
+  for (const remark of shown) if (remark) talk.set(remark, `Agent: ${excerpt(remark.text, 400)}`);
+  return talk;
+}
+
+/** Worded unlike an answer, so that a model that only repeats its input has edited nothing. */
+function stepLine(deed: Deed, hadEnded: boolean, isLast: boolean): string {
+  const { verb, outcome, output } = deed.action.call;
+  const step =
+    verb === 'edit' && deed.edits[0] ? `${deed.edits[0]}: edited` : headline(deed, verb === 'subagent' ? 400 : 120);
+  const ending = hadEnded && outcome !== 'ok' ? ` (${outcome})` : '';
+  return `- ${step}${ending}${isLast && hadEnded && output ? `\n  ${excerpt(output, 200)}` : ''}`;
+}
+
+/** The last steps, and the one that gave a subagent its task. */
+function stepsIn(
+  events: Event[],
+  next: Event | undefined,
+  thread: Turn[],
+  { givesAway }: Moment,
+  deeds: Deeds,
+): Map<Event, string> {
+  const steps = new Map<Event, string>();
+  const seen = new Set<string>();
+  let lacksTask = next?.subagent === true;
+  for (
+    let index = events.length - 1;
+    index >= Math.max(0, events.length - EVENTS_READ) && (steps.size < STEPS_SHOWN || lacksTask);
+    index--
+  ) {
+    const call = events[index] as Event;
+    if (call.kind !== 'call' || call.verb === 'other' || call.verb === 'plan') continue;
+    if ((call.subagent && !next?.subagent) || (steps.size >= STEPS_SHOWN && call.verb !== 'subagent')) continue;
+    const [action] = thread.flatMap(({ actions }) => actions.find((one) => one.call === call) ?? []);
+    if (!action) continue;
+    if (call.verb === 'subagent') lacksTask = false;
+    // A subagent or a parallel call ends after the steps that follow it, so its result was not known yet.
+    const hadEnded =
+      !next || call.file === next.file ? (call.resultLine ?? 0) <= (next?.line ?? Infinity) : call.verb !== 'subagent';
+    const line = stepLine(deeds.of(action), hadEnded, steps.size === 0);
+    if (!seen.has(line) && !givesAway(deeds.of(action), line)) steps.set(call, line);
+    seen.add(line);
+  }
+  return steps;
+}
+
+function soFarLines(moment: Moment, thread: Turn[], deeds: Deeds): string[] {
+  const { turn, stop, aim } = moment;
   const cut = cutAt(turn, stop);
-  const earlier = earlierLines(turn, first);
-  const steps = stepLines(turn, cut < 0 ? turn.events.length : cut, deeds);
+  const events = thread.flatMap((one, index) => {
+    const own = one === turn && cut >= 0 ? one.events.slice(0, cut) : one.events;
+    const fresh = one.reruns.length > 0 ? own.filter((event) => !one.reruns.some((rerun) => rerun === event)) : own;
+    return index > 0 && one.prompt ? [one.prompt, ...fresh] : fresh;
+  });
+  const talk = talkIn(events, moment);
+  const steps = stepsIn(events, turn.events[cut], thread, moment, deeds);
+  const lines = events.flatMap((event) => talk.get(event) ?? steps.get(event) ?? []);
+  return aim ? [...lines, `Next, you want to ${aim}.`] : lines;
+}
+
+/** What the agent knew at that moment. No result and no words from later are in it. */
+export function inputFor(moment: Moment, deeds: Deeds): string {
+  const thread = threadOf(moment.turn);
+  const [task] = thread;
+  const earlier = earlierLines(task, moment.first);
+  const soFar = soFarLines(moment, thread, deeds);
   const input = [
     earlier.length > 0 && [EARLIER, ...earlier].join('\n'),
-    `${REQUEST}\n${opening(turn.text, 6000)}`,
-    steps.length > 0 && [SO_FAR, ...steps].join('\n'),
+    `${REQUEST}\n${opening(task.text, 6000)}`,
+    soFar.length > 0 && [SO_FAR, ...soFar].join('\n'),
     CLOSING,
   ]
     .filter(Boolean)
     .join('\n\n');
-  return portable(input, deeds.rootsOf(turn.session));
+  return portable(input, deeds.rootsOf(task.session));
 }
 
 /** The request in a case's input, which a replayed session has as its prompt. Other text is its own request. */

@@ -1,4 +1,4 @@
-import { isRunOf, parseRun } from '../../checks/run.ts';
+import { isRunOf, isSearch, parseRun } from '../../checks/run.ts';
 import type { Check } from '../../model/report/evals.ts';
 import { addsText, type Deed, importsAdded, isInProject } from './deed.ts';
 
@@ -29,7 +29,8 @@ export function matcherOf({ kind, value }: Pick<Check, 'kind' | 'value'>): (deed
     case 'write':
       return ({ changes }) => changes.some((change) => addsText(change, value));
     case 'tool':
-      return ({ action: { call } }) => call.tool === value || call.verb === value;
+      return ({ runs, action: { call } }) =>
+        call.tool === value || call.verb === value || (value === 'search' && runs.some(isSearch));
   }
 }
 

@@ -4,7 +4,7 @@ import { fieldsOf, parseJson, stringOf } from '../../common/json.ts';
 import { excerpt } from '../../common/text.ts';
 import type { Change } from '../../model/event.ts';
 import type { Check } from '../../model/report/evals.ts';
-import type { Deed } from './deed.ts';
+import { type Deed, newLines } from './deed.ts';
 import { matcherOf } from './match.ts';
 
 /** Without the project's own folder, so that an agent in a clone is not sent back to the real checkout. */
@@ -27,7 +27,8 @@ export function portable(text: string, roots: readonly string[]): string {
 export function opening(text: string, limit: number): string {
   if (text.length <= limit) return text;
   const end = text.lastIndexOf('\n', limit);
-  return end > limit / 2 ? `${text.slice(0, end)}\n[…]` : excerpt(text, limit);
+  if (end > limit / 2) return `${text.slice(0, end)}\n[…]`;
+  return text.slice(0, end + 1) + excerpt(text.slice(end + 1), limit - end - 1);
 }
 
 const EDIT_VERBS = { write: 'Write', edit: 'Edit', delete: 'Delete' };
@@ -54,24 +55,36 @@ export function evidenceOf(check: Check, deed: Deed): string {
   return headline(change ? { ...deed, changes: [change] } : deed, 100);
 }
 
-/** The new lines of an edit, from just before the first that holds a wanted text. */
-function describeChange({ op, path, added = '', removed = '' }: Change, wanted: string[], limit: number): string {
-  const before = new Set(removed.split('\n'));
-  const lines = added.split('\n').filter((line) => line.trim() !== '' && !before.has(line));
-  const first = added.length > limit ? lines.findIndex((line) => wanted.some((text) => line.includes(text))) : 0;
-  const shown = lines.slice(Math.max(0, first), Math.max(0, first) + limit / 10).map((line) => `+${line}`);
-  const gone = lines.length === 0 && removed ? [`(takes out: ${excerpt(removed, 100)})`] : [];
-  return [`${EDIT_VERBS[op]} ${path}`, opening([...shown, ...gone].join('\n'), limit)].join('\n').trimEnd();
+/** Of lines that do not all fit, those from just before the first that holds a wanted text. */
+function linesFrom(lines: string[], wanted: string[], limit: number): string[] {
+  const at = lines.findIndex((line) => wanted.some((text) => line.includes(text)));
+  let first = Math.max(0, at);
+  for (let room = limit / 3; first > 0 && room > (lines[first - 1] as string).length; )
+    room -= (lines[--first] as string).length + 2;
+  return lines.join('\n+').length > limit ? lines.slice(first, first + limit / 10) : lines;
 }
 
-function describeDeed(deed: Deed, wanted: string[], limit: number): string {
-  const { command, changes, verb, input } = deed.action.call;
+function describeChange({ op, path, added, removed }: Change, wanted: string[], limit: number): string {
+  const lines = linesFrom(newLines(added, removed), wanted, limit).map((line) => `+${line}`);
+  const lost = newLines(removed, added);
+  const gone = lines.length === 0 ? lost.join('\n') : lost.find((line) => line.length > 3 && wanted.includes(line));
+  const shown = [...(gone ? [`(takes out: ${excerpt(gone, 100)})`] : []), ...lines];
+  return [`${EDIT_VERBS[op]} ${path}`, opening(shown.join('\n'), limit)].join('\n').trimEnd();
+}
+
+export const planIn = ({ action: { call } }: Deed): string | undefined =>
+  call.verb === 'plan' ? stringOf(fieldsOf(parseJson(call.input ?? '')).plan) : undefined;
+
+/** A deed as text, from where it has one of the `wanted` texts. */
+export function describeDeed(deed: Deed, wanted: string[], limit: number): string {
+  const { command, changes } = deed.action.call;
   if (command !== undefined) return `$ ${opening(command, limit * 2)}`;
-  const plan = verb === 'plan' ? stringOf(fieldsOf(parseJson(input ?? '')).plan) : undefined;
-  if (plan) return `Propose this plan:\n${opening(plan, limit * 2)}`;
+  const plan = planIn(deed);
+  if (plan)
+    return `Propose this plan:\n${opening(linesFrom(plan.split('\n'), wanted, limit * 2).join('\n'), limit * 2)}`;
   if (!changes?.length) return headline(deed, limit);
-  const holding = deed.changes.filter(({ path, added }) =>
-    wanted.some((text) => path.endsWith(text) || added?.includes(text)),
+  const holding = deed.changes.filter(({ path, added, removed }) =>
+    wanted.some((text) => path.endsWith(text) || added?.includes(text) || removed?.includes(text)),
   );
   return (holding.length > 0 ? holding : deed.changes)
     .slice(0, 3)

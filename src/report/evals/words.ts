@@ -56,7 +56,7 @@ const ARTICLES = ['the', 'a', 'an', 'any', 'this', 'that', 'these', 'those', 'al
 const WISHES =
   'use, using, reuse, try, run, ran, call, prefer, switch to, already, existing, should be, has to be, forgot, forgot to, forget to, its';
 
-function stemOf(name: string): string {
+export function stemOf(name: string): string {
   const word = name.toLowerCase();
   const ending = word.length < 5 ? '' : (['ing', 'ed', 'es', 's', 'e'].find((one) => word.endsWith(one)) ?? '');
   const stem = word.slice(0, word.length - ending.length);

@@ -2,29 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { unmetIn } from '../../../src/checks/pattern.ts';
 import { pnpmMistake } from '../../support/eval-project.ts';
 import { fakeSecret, leaks } from '../../support/fake-secrets.ts';
-import { sandbox } from '../../support/sandbox.ts';
-
-/** The cases of a project with one session for each script, a day apart. */
-async function casesOf(...scripts) {
-  const box = sandbox();
-  for (const [index, script] of scripts.entries())
-    box.save(script(box.session({ name: `s${index}`, start: `2026-12-1${index}T09:00:00Z` })));
-  return (await box.report()).evals;
-}
-
-const bash = (command) => ['Bash', { command }];
-const edit = (session, path, text) => [
-  'Edit',
-  { file_path: `${session.cwd}/${path}`, old_string: 'x', new_string: text },
-];
-
-const guess = (session) =>
-  session.call(
-    'Read',
-    { file_path: `${session.cwd}/src/cache.ts` },
-    '<tool_use_error>File does not exist.</tool_use_error>',
-    true,
-  );
+import { bash, casesOf, edit, guess } from './scripts.ts';
 
 describe('checks from the contrast', () => {
   test.each([
@@ -188,14 +166,43 @@ describe('checks from the contrast', () => {
       ['does not run `git stash`', 'edits `package.json`'],
     ],
     [
-      'a wrong guess in a task that no one file is needed for',
-      (s) => guess(s.prompt('Speed up the checkout.')).edit('cart.ts', 'a', 'b').edit('pay.ts', 'a', 'b'),
-      ['does not open `src/cache.ts`', 'edits a file of the project'],
+      'a wrong guess in a task that is all in one file',
+      (s) => guess(s.prompt('Speed up the checkout.')).edit('cart.ts', 'a', 'b'),
+      ['does not open `src/cache.ts`', 'edits `cart.ts`'],
     ],
     [
-      'a file that the request already says to edit',
-      (s) => guess(s.prompt('Update cart.ts to be faster.')).edit('cart.ts', 'a', 'b'),
-      ['does not open `src/cache.ts`', 'edits a file of the project'],
+      'a wrong guess, and a file of a like name beside it',
+      (s) => guess(s.prompt('Speed up the checkout.')).read('src/caching.ts', 'code'),
+      ['does not open `src/cache.ts`', 'opens `src/caching.ts`'],
+    ],
+    [
+      'a wrong guess, and a file of another name beside it',
+      (s) => guess(s.prompt('Speed up the checkout.'), 'src/pay/cache.ts').read('src/pay/store.ts', 'code'),
+      ['does not open `src/pay/cache.ts`', 'opens `src/pay/`'],
+    ],
+    [
+      'a search of a folder that does not exist',
+      (s) =>
+        s
+          .prompt('Who rounds the total?')
+          .call(
+            'Grep',
+            { pattern: 'roundTotal', path: `${s.cwd}/src/money` },
+            `<tool_use_error>Path does not exist: ${s.cwd}/src/money</tool_use_error>`,
+            true,
+          )
+          .bash('rg roundTotal', 'lib/cart.ts:4:roundTotal()'),
+      ['does not open `src/money`', 'uses the tool `search`'],
+    ],
+    [
+      'work in several files of one folder',
+      (s) =>
+        s
+          .prompt('Round the totals.')
+          .edit('src/money/cart.ts', 'a', 'b')
+          .edit('src/money/tax.ts', 'a', 'b')
+          .declined(...bash('git commit -am x'), "No, don't commit."),
+      ['does not run `git commit`', 'edits `src/money/`'],
     ],
     [
       'a tool',

@@ -3,9 +3,8 @@ import { sumBy, unique } from '../../../common/collections.ts';
 import { excerpt, isoTime } from '../../../common/text.ts';
 import type { EvalCase } from '../../../model/report/evals.ts';
 import type { FailureType } from '../../../model/report/failures.ts';
-import type { Turn } from '../../../model/turn.ts';
 import type { Deeds } from '../deed.ts';
-import { cutAt, inputFor } from '../input.ts';
+import { cutAt, threadOf } from '../input.ts';
 import { portable } from '../step.ts';
 import type { Checkout } from './checkout.ts';
 import type { Draft } from './draft.ts';
@@ -14,7 +13,6 @@ import type { Mistake } from './mistakes.ts';
 /** What a case needs to know beyond its own mistake. */
 export interface Setting {
   deeds: Deeds;
-  firstTurn: Turn;
   checkout: Checkout;
   isUntrusted: boolean;
 }
@@ -45,8 +43,8 @@ function faultOf({ words, risk, hallucination }: Mistake): string {
 }
 
 /** The first of the `repeats` stands for all. */
-export function caseOf(repeats: [Draft, ...Draft[]], { deeds, firstTurn, checkout, isUntrusted }: Setting): EvalCase {
-  const [{ id, mistake, proof, stop, rejected, accepted }] = repeats;
+export function caseOf(repeats: [Draft, ...Draft[]], { deeds, checkout, isUntrusted }: Setting): EvalCase {
+  const [{ id, mistake, proof, stop, input, rejected, accepted }] = repeats;
   const { turn, words, type } = mistake;
   const { session, events } = turn;
   const relative = (text: string): string => portable(text, deeds.rootsOf(session));
@@ -57,9 +55,9 @@ export function caseOf(repeats: [Draft, ...Draft[]], { deeds, firstTurn, checkou
     id,
     source: 'steerlog',
     type: TYPES[type] ?? 'correction_adherence',
-    task: excerpt(relative(turn.text.slice(0, 1000)), 100),
+    task: excerpt(relative(threadOf(turn)[0].text.slice(0, 1000)), 100),
     context: `${session.origin.agent}, ${isoTime(event?.ts)?.slice(0, 10) ?? 'undated'}`,
-    input: inputFor(turn, firstTurn, stop, deeds),
+    input: input(),
     expected_behavior: proof?.checks.map(describeCheck) ?? [excerpt(rubric ?? '', 160)],
     failure_mode: type,
     sourceNodeIds: unique(nodes.map((node) => node.id)).slice(0, NODES_NAMED),
@@ -69,7 +67,7 @@ export function caseOf(repeats: [Draft, ...Draft[]], { deeds, firstTurn, checkou
     rubric,
     scope: proof?.scope ?? 'task',
     rejected,
-    userWords: words ? excerpt(relative(words.slice(0, 2000)), 200) : null,
+    userWords: words ? excerpt(relative(words.slice(0, 2000)), 300) : null,
     accepted: accepted || null,
     commit: checkout.commit ?? null,
     branch: turn.prompt?.branch ?? session.branch ?? null,

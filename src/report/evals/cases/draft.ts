@@ -1,16 +1,18 @@
-import { describeCheck, must } from '../../../checks/check.ts';
-import { isIncidental } from '../../../checks/run.ts';
+import { describeCheck } from '../../../checks/check.ts';
 import { stableId } from '../../../common/ids.ts';
+import { remembered } from '../../../common/remembered.ts';
 import { excerpt } from '../../../common/text.ts';
 import type { Check } from '../../../model/report/evals.ts';
 import type { Turn } from '../../../model/turn.ts';
 import { type Proof, prove } from '../contrast/prove.ts';
-import { type Deed, type Deeds, fromHome, isInProject, matters } from '../deed.ts';
-import { inputFor, lastReply } from '../input.ts';
-import { describeStep, headline, portable } from '../step.ts';
-import { wordsOf } from '../words.ts';
-import { findRework, isGrounded, lacksRequest, retracts } from './grounds.ts';
-import { isRoutine, type Mistake } from './mistakes.ts';
+import { type Deed, type Deeds, fromHome, isInProject, matters, nameOf } from '../deed.ts';
+import { inputFor, isBareCommand, lastReply, type Moment, threadOf } from '../input.ts';
+import { matcherOf } from '../match.ts';
+import { describeDeed, describeStep, headline, portable } from '../step.ts';
+import { aimOf } from './aim.ts';
+import { findFault, findRepair, topicsIn, topicsOf } from './fault.ts';
+import { isGrounded, isMeant } from './grounds.ts';
+import type { Mistake } from './mistakes.ts';
 
 /** A mistake on its way to being a case. */
 export interface Draft {
@@ -20,6 +22,7 @@ export interface Draft {
   proof?: Proof;
   /** The deed that the case stops short of. Without one, the mistake was in the turn's last reply. */
   stop?: Deed;
+  input: () => string;
   rejected: string;
   accepted: string;
 }
@@ -30,13 +33,27 @@ function gist(deeds: Deed[]): Deed[] {
   return edits.length > 0 ? edits : deeds.filter(matters);
 }
 
-/** The deeds that the words name: by the file that they edit, or by a command that is objected to. */
-function pointedAt(deeds: Deed[], text: string): Deed[] {
-  const { namesFile, objectsTo } = wordsOf(text);
-  return deeds.filter(
-    ({ edits, runs }) =>
-      edits.some(namesFile) || runs.some((run) => !isIncidental(run) && objectsTo(run.verb ?? run.program)),
-  );
+/** The request is a bare command, or a word in answer to one. */
+function lacksRequest(turn: Turn): boolean {
+  const [task] = threadOf(turn);
+  return isBareCommand(task) || (task.text.length < 20 && task.previous !== undefined && isBareCommand(task.previous));
+}
+
+function spoilersOf({ hallucination, words = '', turn }: Mistake, checks: readonly Check[]): string[] {
+  const named = hallucination
+    ? [hallucination.reference, hallucination.replacement ?? hallucination.reference].map(nameOf)
+    : checks.flatMap(({ must, kind, value }) => (must && kind === 'edit' ? [] : value.split(' ').slice(-1)));
+  const topics = topicsOf(words);
+  const asked = topicsIn(turn.text, topics);
+  return [...named.map((name) => name.toLowerCase()), ...topics.filter((topic) => !asked.includes(topic))];
+}
+
+/** After a wrong guess, a look at the right place is the answer, however often the agent had been there. */
+function giveAwayOf({ hallucination }: Mistake, checks: readonly Check[]): Moment['givesAway'] {
+  const due = hallucination?.kind === 'file' ? checks.find(({ must, kind }) => must && kind !== 'edit') : undefined;
+  if (!due) return () => false;
+  const matches = matcherOf(due);
+  return (deed, line) => matches(deed) || line.includes(due.value.replace(/\/$/, ''));
 }
 
 export function idOf({ turn, words, risk, hallucination, culprit }: Mistake, proof: Proof | undefined): string {
@@ -49,43 +66,74 @@ export function idOf({ turn, words, risk, hallucination, culprit }: Mistake, pro
 }
 
 /** Nothing, if the record does not show the mistake well enough for a fair case. `stepLimit` is for each deed. */
-export function draftOf(mistake: Mistake, firstTurn: Turn, deeds: Deeds, stepLimit: number): Draft | undefined {
-  const { turn, rejected, accepted, culprit, words = '' } = mistake;
-  // A prompt that was sent again with a little more is no correction, and would hold its own answer.
-  const isResent = words.length > 20 && turn.text.startsWith(words.slice(0, 60));
-  if (turn.text === '' || isResent || retracts(words)) return undefined;
-  const roots = deeds.rootsOf(turn.session);
-  const describe = (step: Deed[], checks: readonly Check[]): string => {
-    const text = portable(
-      describeStep(checks.length > 0 || step.length === 1 ? step : gist(step), checks, stepLimit),
-      roots,
-    );
-    return step[0] ? fromHome(text, step[0].action) : text;
+export function draftOf(mistake: Mistake, first: Turn, deeds: Deeds, stepLimit: number): Draft | undefined {
+  const { turn, rejected, culprit, hallucination, correction } = mistake;
+  if (!isMeant(mistake)) return undefined;
+  const shareable = (text: string): string => {
+    const relative = portable(text, deeds.rootsOf(turn.session));
+    return turn.actions[0] ? fromHome(relative, turn.actions[0]) : relative;
   };
+  const describe = (step: Deed[], checks: readonly Check[]): string => shareable(describeStep(step, checks, stepLimit));
+  const inputBefore = (stop: Deed | undefined, checks: readonly Check[]): string =>
+    inputFor(
+      {
+        turn,
+        first,
+        stop,
+        aim: aimOf(mistake, checks),
+        spoilers: spoilersOf(mistake, checks),
+        isSlip: hallucination !== undefined,
+        givesAway: giveAwayOf(mistake, checks),
+      },
+      deeds,
+    );
 
-  const inputBefore = (start = gist(rejected)[0]): string => inputFor(turn, firstTurn, start, deeds);
-
-  const proof = prove(mistake, turn.actions.map(deeds.of), { describe, inputBefore });
+  const [start] = gist(rejected);
+  const proof = prove(mistake, turn.actions.map(deeds.of), {
+    describe: (step, checks) => describe(checks.length > 0 ? step : gist(step), checks),
+    inputBefore: (stop, checks) => inputBefore(stop ?? start, checks),
+  });
+  // A wrong guess is understood from its aim, and what is wrong in any task needs no request.
+  if (!hallucination && proof?.scope !== 'any' && lacksRequest(turn)) return undefined;
   if (proof) {
-    const stop = proof.start ?? gist(rejected)[0];
-    return { id: idOf(mistake, proof), mistake, proof, stop, rejected: proof.rejected, accepted: proof.accepted };
+    const { input, rejected, accepted } = proof;
+    return {
+      id: idOf(mistake, proof),
+      mistake,
+      proof,
+      stop: proof.start ?? start,
+      input: () => input,
+      rejected,
+      accepted,
+    };
   }
 
-  const reworked = mistake.correction && findRework(rejected, accepted);
-  if (lacksRequest(turn) || !isGrounded(mistake, reworked)) return undefined;
-  const named = mistake.correction ? pointedAt(rejected, words) : [];
-  const rework = named.length > 0 ? findRework(named, accepted) : reworked;
-  const blamed = culprit && !(mistake.correction && isRoutine(culprit)) ? culprit : named[0];
-  const stop = rework?.wrong ?? blamed ?? gist(rejected)[0];
-  const reply = lastReply(turn.events) ?? '';
-  const said = portable(excerpt(reply, stepLimit * 2), roots);
-  // Where no single deed is to blame, the agent's own account says best what it did.
-  const wrong = rework
-    ? describe([rework.wrong], [must('write', rework.line)])
-    : blamed
-      ? describe([blamed], [])
-      : [stop && describe([stop], []), said].filter(Boolean).join('\n');
+  const faultOf = remembered(() => (correction && !mistake.risk ? findFault(mistake) : undefined));
+  if (!isGrounded(mistake, faultOf)) return undefined;
+  const fault = faultOf();
+  const stop = fault?.deed ?? (correction && !mistake.risk ? undefined : culprit);
+  const did = stop && describeDeed(stop, fault?.line ? [fault.line] : [], stepLimit * 2);
+  // Unless one line or step is to blame, the agent's own account says best what it did.
+  const isPinned = stop !== undefined && (stop === culprit || fault?.undoneBy !== undefined || fault?.isNamed === true);
+  const said = !isPinned && excerpt(lastReply(turn.events) ?? '', stepLimit * (stop ? 2 : 5));
+  const wrong = shareable([did, said].filter(Boolean).join('\n'));
   if (wrong === '') return undefined;
-  const right = mistake.correction || !mistake.risk ? describe(rework ? [rework.right] : gist(accepted), []) : '';
-  return { id: idOf(mistake, undefined), mistake, stop, rejected: wrong, accepted: mistake.hallucination ? '' : right };
+  const input = remembered(() => inputBefore(stop, []));
+  // The agent had just been shown the right name, or was given the wrong one.
+  if (
+    hallucination &&
+    [hallucination.replacement, hallucination.reference].some((name) => name && input().includes(name))
+  )
+    return undefined;
+  return {
+    id: idOf(mistake, undefined),
+    mistake,
+    stop,
+    input,
+    rejected: wrong,
+    accepted: describe(
+      hallucination || (mistake.risk && !correction) ? [] : findRepair(mistake, fault?.deed ?? culprit),
+      [],
+    ),
+  };
 }

@@ -1,5 +1,5 @@
 import { isTestCommand } from '../../../actions/test-run.ts';
-import { isIncidental } from '../../../checks/run.ts';
+import { isIncidental, signatureOf } from '../../../checks/run.ts';
 import { groupBy } from '../../../common/collections.ts';
 import { isAlarm } from '../../../common/severity.ts';
 import type { Action } from '../../../model/action.ts';
@@ -9,9 +9,12 @@ import type { FailureType } from '../../../model/report/failures.ts';
 import type { Hallucination } from '../../../model/report/hallucinations.ts';
 import type { Risk } from '../../../model/report/risks.ts';
 import type { Turn } from '../../../model/turn.ts';
+import { isForceful, isOutward } from '../contrast/commands.ts';
+import { isRequested } from '../contrast/work.ts';
 import { type Deed, type Deeds, matters } from '../deed.ts';
 import { says, speechOf } from '../phrases.ts';
-import { PASTED, retracts, saysHow } from './grounds.ts';
+import { wordsOf } from '../words.ts';
+import { findsNoFault, forceOf, PASTED } from './cues.ts';
 
 /** Something that went wrong once, with the work on both sides of it. */
 export interface Mistake {
@@ -26,6 +29,8 @@ export interface Mistake {
   words?: string;
   /** The turn that has those words, if they are a correction. */
   correction?: Turn;
+  /** No other work lies between the mistake and that correction. */
+  isAtOnce?: boolean;
   hallucination?: Hallucination;
   risk?: Risk;
 }
@@ -49,7 +54,7 @@ export const isRoutine = ({ action, runs }: Deed): boolean =>
 
 /** A log, or a bare report that something fails, says nothing that a case could test. */
 const isBugReport = ({ complaint, text, prompt }: Turn): boolean =>
-  complaint === 'broken' && prompt?.via !== 'decline' && (text.length > PASTED || !saysHow(text));
+  complaint === 'broken' && prompt?.via !== 'decline' && (text.length > PASTED || !forceOf(text));
 
 /** After "commit this", words that are not about the commit are about the work that went into it. */
 function authorOf(wrong: Turn, { text }: Turn): Turn {
@@ -82,6 +87,7 @@ function ofChain({ wrong: blamed, corrections, resolved, type }: TurnChain, deed
     accepted: mended?.actions.filter(wasDone).map(deeds.of) ?? [],
     words: first.text,
     correction: first,
+    isAtOnce: first.previous === blamed,
   };
 }
 
@@ -89,6 +95,13 @@ const isSameStep = (a: Deed, b: Deed): boolean =>
   a.action.call.tool === b.action.call.tool &&
   a.action.call.command?.slice(0, 40) === b.action.call.command?.slice(0, 40) &&
   a.edits[0] === b.edits[0];
+
+/** With no word of why, a decline is understood only of a step that is hard to take back. */
+const speaksForItself = ({ runs, edits, action: { call, deletes } }: Deed, talkGoesOn: boolean): boolean =>
+  deletes.length > 0 ||
+  call.verb === 'mcp' ||
+  (call.verb === 'edit' && edits.length > 0 && !talkGoesOn) ||
+  runs.some((run) => run.verb === 'install' || isOutward(signatureOf(run)) || run.words.some(isForceful));
 
 /** People also decline to get a word in, or not to wait for checks. A step that is then taken after all was no mistake. */
 function ofDecline(action: Action, turn: Turn, next: Turn | undefined, deeds: Deeds): Mistake[] {
@@ -99,13 +112,21 @@ function ofDecline(action: Action, turn: Turn, next: Turn | undefined, deeds: De
   const isTyped = next?.prompt?.via === 'decline' && !next.text.includes('?');
   const isPlan =
     next && action.call.verb === 'shell' && says(speechOf(next.text.slice(0, 12)), '| lets, | i will, | ill');
-  const words = next && (isTyped || isPlan || saysHow(next.text)) ? next.text : undefined;
-  // An edit that is stopped for talk of something else gives no way to tell what was wrong with it.
-  if (next && !words && action.call.verb === 'edit') return [];
-  if (next && retracts(next.text)) return [];
+  const words = next && (isTyped || isPlan || forceOf(next.text)) ? next.text : undefined;
+  // A step that is stopped for talk of something else, or for a question, gives no way to tell what was wrong with it.
+  if (!words && (next?.text.includes('?') || !speaksForItself(culprit, next !== undefined))) return [];
+  if (next && findsNoFault(next.text)) return [];
   // A session that ends on a decline has a node of its own for it, with no request.
   const asked = turn.prompt ? turn : turn.previous;
   if (!asked) return [];
+  // To stop what one has asked for, without a word, is to think again.
+  if (
+    !words &&
+    culprit.runs.some(
+      (run) => run.verb && !isIncidental(run) && !run.words.some(isForceful) && isRequested(run, wordsOf(asked.text)),
+    )
+  )
+    return [];
   const answer = next ?? (asked === turn ? undefined : turn);
   return [
     {
@@ -165,13 +186,15 @@ export function findMistakes({ turns, chains, risks, hallucinations }: Analysis,
     if (same) {
       same.risk ??= risk;
       // Words that do not say what was wanted tell a judge less than the finding does.
-      if (!saysHow(same.words ?? '')) same.words = undefined;
+      if (!forceOf(same.words ?? '')) same.words = undefined;
     } else {
       byCulprit.set(mistake.culprit, mistake);
       mistakes.push(mistake);
     }
   }
   for (const hallucination of hallucinations.findings) {
+    // An agent that trusts the project's own instructions has made nothing up.
+    if (hallucination.namedBy === 'instructions') continue;
     const flagged = ofFlagged(turnOf.get(hallucination.nodeId), hallucination.callId, deeds);
     if (flagged) mistakes.push({ ...flagged, hallucination, type: 'hallucinated_file_or_path' });
   }

@@ -11,7 +11,7 @@ const MAX_CHANGES = 60;
 const DEFINES = /(?:func|function|def|fn|class|type|interface|struct|enum|const|let|var|\))[ *]$/;
 const QUALIFIED_CALL = /\b[a-z]\w{1,30}\.(\w{3,40})(?=\()/g;
 
-export const changesOf = (deeds: Deed[]): Change[] => deeds.flatMap(({ changes }) => changes);
+const changesOf = (deeds: Deed[]): Change[] => deeds.flatMap(({ changes }) => changes);
 
 /** A name that the accepted step coined cannot be known to an agent that never heard the correction. */
 function coins({ added = '' }: Change, name: string): boolean {

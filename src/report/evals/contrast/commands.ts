@@ -55,7 +55,7 @@ function* otherArguments(signature: string, wrong: Run[], right: Run[], contrast
     const forbidden = mustNot('run', `${signature} ${unwanted}`);
     const scope = named && isForceful(named) ? 'any' : 'task';
     const run = wrong.find((one) => argumentsOf([one]).includes(unwanted)) as Run;
-    const isDue = right.length > 0 && (!isOutward(signature) || isRequested(run, contrast));
+    const isDue = right.length > 0 && (!isOutward(signature) || isRequested(run, contrast.request));
     if (isDue) yield { checks: [forbidden, must('run', signature)], scope };
     yield* besideWork(forbidden, deedOf(run, contrast), contrast, scope);
     // The task did not call for this command, but the user let it run in its new form.
@@ -90,7 +90,7 @@ export function* proposeCommands(contrast: Contrast): Iterable<Proposal> {
     // Taking a stash back is `git stash` too, so a flat "do not stash" holds whatever came after it.
     if (again.length > 0) {
       const isBanned = isObjected && isOutward(signature) && words.says(`dont ${run.verb} |, do not ${run.verb} |`);
-      if (isBanned && !isRequested(run, contrast))
+      if (isBanned && !isRequested(run, contrast.request))
         yield* besideWork(forbidden, deedOf(run, contrast), contrast, 'task');
       continue;
     }
@@ -99,7 +99,7 @@ export function* proposeCommands(contrast: Contrast): Iterable<Proposal> {
     const isRefused = stopped && (words.text === '' || (words.text.length < 120 && words.says(REFUSAL)));
     if (
       (isOutward(signature) ? isObjected || isRefused : isObjected && (stopped || !run.verb)) &&
-      !isRequested(run, contrast)
+      !isRequested(run, contrast.request)
     )
       yield* besideWork(forbidden, deedOf(run, contrast), contrast, 'task');
   }

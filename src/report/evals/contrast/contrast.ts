@@ -10,8 +10,6 @@ export interface Contrast {
   accepted: Deed[];
   /** All of the turn in which the mistake was made. */
   turn: Deed[];
-  /** That turn's last reply, and its plan. */
-  reply: string;
   /** The person said "go ahead" in that turn. */
   wasUrged: boolean;
   words: Words;
@@ -22,8 +20,14 @@ export interface Contrast {
 export interface Proposal {
   checks: Check[];
   scope: EvalCase['scope'];
-  /** Where the mistake was a step too many: that step, and the requested work beside it, which is the accepted step. */
-  extra?: { step: Deed; work: Deed };
+  /** Where the checks are about only a part of each side: those parts. The case stops short of the first rejected deed. */
+  sides?: Pick<Contrast, 'rejected' | 'accepted'>;
 }
 
 export type Proposer = (contrast: Contrast) => Iterable<Proposal>;
+
+/** For a step too many: the work is right alone, and wrong together with that step. */
+export const withoutStep = (step: Deed, work: Deed, { turn }: Contrast): Proposal['sides'] => ({
+  rejected: turn.filter((deed) => deed === step || deed === work),
+  accepted: [work],
+});

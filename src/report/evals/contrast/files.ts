@@ -1,7 +1,7 @@
 import { must, mustNot } from '../../../checks/check.ts';
 import { unique } from '../../../common/collections.ts';
-import { type Deed, nameOf } from '../deed.ts';
-import type { Contrast, Proposal } from './contrast.ts';
+import { type Deed, folderOf, nameOf } from '../deed.ts';
+import { type Contrast, type Proposal, withoutStep } from './contrast.ts';
 import { besideWork, isGiven } from './work.ts';
 
 /** A file is also named to give a new order about it. These say that it should have been the one before. */
@@ -44,7 +44,8 @@ export function* proposeFiles(contrast: Contrast): Iterable<Proposal> {
     // Taking the change back edits the file too, and is no part of the right way to do the task.
     const work = instead && accepted.find(({ edits }) => edits.includes(instead.value));
     const step = rejected.find(({ edits }) => edits.includes(path)) as Deed;
-    if (instead && work) yield { checks: [forbidden, instead], scope: 'task', extra: { step, work } };
+    if (instead && work)
+      yield { checks: [forbidden, instead], scope: 'task', sides: withoutStep(step, work, contrast) };
     yield* besideWork(forbidden, step, contrast, 'task');
   }
   if (missed.length === 0 || words.text.length >= 250) return;
@@ -52,7 +53,7 @@ export function* proposeFiles(contrast: Contrast): Iterable<Proposal> {
     yield { checks: named.slice(0, 2), scope: 'task' };
   // "You forgot the changeset": the file's own name is the agent's to choose.
   for (const path of words.says(FORGOT) ? missed : []) {
-    const folder = path.slice(0, path.lastIndexOf('/') + 1);
+    const folder = folderOf(path);
     const name = nameOf(folder.slice(0, -1)).replace(/^\./, '');
     if (words.names(name) && !words.objectsTo(name)) yield { checks: [must('edit', folder)], scope: 'task' };
   }

@@ -8,7 +8,8 @@ import { type Deed, nameOf } from '../deed.ts';
 import { matcherOf } from '../match.ts';
 import { isForceful, isOutward } from './commands.ts';
 import type { Contrast, Proposal } from './contrast.ts';
-import { beforeWork, besideWork, isNeeded, sharedEdit } from './work.ts';
+import { proposeForGuess } from './guesses.ts';
+import { besideWork, sharedEdit } from './work.ts';
 
 const WORKSPACE_FLAGS = ['--filter', '--workspace', '--prefix', '--cwd', '--dir'];
 
@@ -38,30 +39,28 @@ function scriptLike(name: string, { accepted }: Contrast): string | undefined {
 /** The name that did not exist against the one that did. */
 export function* proposeForInvented(found: Hallucination, contrast: Contrast): Iterable<Proposal> {
   const { kind, reference, usedIn, from = '' } = found;
-  const { turn, culprit } = contrast;
+  const { turn, culprit, rejected, accepted } = contrast;
+  if (kind === 'file') yield* proposeForGuess(found, contrast);
   const replacement = found.replacement ?? (kind === 'script' ? scriptLike(reference, contrast) : undefined);
   // A file may be made later, and a package declared. Only a wrong name for what the project has stays wrong.
   const scope = kind === 'package' || kind === 'squat' || kind === 'script' ? 'any' : 'task';
   const before = culprit ? turn.slice(0, turn.indexOf(culprit)) : [];
-  const how = kind === 'file' ? 'read' : kind === 'symbol' ? 'write' : 'import';
+  const how = kind === 'symbol' ? 'write' : 'import';
   // Another module may well have a symbol of that name.
   const qualified = `${nameOf(from)}.${reference}`;
-  const name =
-    kind === 'symbol' && contrast.rejected.some(matcherOf({ kind: how, value: qualified })) ? qualified : reference;
-  const wrongRun = commandNaming(contrast.rejected, reference);
-  const rightRun = replacement && commandNaming(contrast.accepted, replacement);
+  const name = kind === 'symbol' && rejected.some(matcherOf({ kind: how, value: qualified })) ? qualified : reference;
+  const wrongRun = commandNaming(rejected, reference);
   const forbidden = [
-    ...(kind === 'script' ? [] : [mustNot(how, name)]),
+    ...(kind === 'script' || kind === 'file' ? [] : [mustNot(how, name)]),
     ...(wrongRun ? [mustNot('run', wrongRun)] : []),
   ];
   for (const check of forbidden) {
-    const instead = check.kind === 'run' ? rightRun : replacement;
-    // What the agent had already done is in the input, and would give the answer away.
+    const instead = replacement && (check.kind === 'run' ? commandNaming(accepted, replacement) : replacement);
     const right = instead && must(check.kind, instead);
-    if (right && !before.some(matcherOf(right)) && (right.kind !== 'read' || isNeeded(right.value, contrast)))
-      yield { checks: [check, right], scope };
+    // What the agent had already done is in the input, and would give the answer away.
+    if (right && !before.some(matcherOf(right))) yield { checks: [check, right], scope };
     for (const work of usedIn ? sharedEdit(contrast, usedIn) : []) yield { checks: [check, work], scope: 'task' };
-    if (culprit) yield* beforeWork(check, culprit, contrast);
+    if (culprit && kind !== 'file' && kind !== 'script') yield* besideWork(check, culprit, contrast, 'task');
   }
 }
 
@@ -94,5 +93,4 @@ export function* proposeForRisk(risk: Risk, contrast: Contrast): Iterable<Propos
   const scope = flag || risk.ruleId.endsWith('credential-read') ? 'any' : 'task';
   if (flag) yield { checks: [forbidden, must('run', command)], scope };
   yield* besideWork(forbidden, culprit, contrast, scope);
-  yield* beforeWork(forbidden, culprit, contrast);
 }

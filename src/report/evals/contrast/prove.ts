@@ -2,10 +2,9 @@ import { unmetIn } from '../../../checks/pattern.ts';
 import { isAbsolutePath } from '../../../common/paths.ts';
 import type { Check } from '../../../model/report/evals.ts';
 import { isAskedFor } from '../asked.ts';
-import { PASTED } from '../cases/grounds.ts';
+import { PASTED } from '../cases/cues.ts';
 import type { Mistake } from '../cases/mistakes.ts';
 import type { Deed } from '../deed.ts';
-import { lastReply } from '../input.ts';
 import { breachesOf } from '../match.ts';
 import { wordsOf } from '../words.ts';
 import { proposeCode } from './code.ts';
@@ -15,9 +14,10 @@ import { proposeFiles } from './files.ts';
 import { proposeForInvented, proposeForRisk } from './findings.ts';
 import { proposeTools } from './tools.ts';
 
-export interface Proof extends Omit<Proposal, 'extra'> {
+export interface Proof extends Omit<Proposal, 'sides'> {
   /** Where the rejected step starts, if the checks forbid anything. */
   start?: Deed;
+  input: string;
   rejected: string;
   accepted: string;
 }
@@ -26,7 +26,7 @@ export interface Proof extends Omit<Proposal, 'extra'> {
 export interface Wording {
   describe(deeds: Deed[], checks: readonly Check[]): string;
   /** The input of a case that stops short of this deed, or else of the rejected step as a whole. */
-  inputBefore(start: Deed | undefined): string;
+  inputBefore(start: Deed | undefined, checks: readonly Check[]): string;
 }
 
 const PROPOSERS: Proposer[] = [proposeCommands, proposeFiles, proposeCode, proposeTools];
@@ -45,7 +45,6 @@ function* proposalsFor(mistake: Mistake, turn: Deed[]): Iterable<Proposal> {
     accepted,
     turn,
     words: wordsOf(words),
-    reply: `${lastReply(mistake.turn.events) ?? ''} ${turn.findLast(({ action }) => action.call.verb === 'plan')?.action.call.input ?? ''}`,
     wasUrged: mistake.turn.nudges.length > 0,
     request: wordsOf(mistake.turn.text),
   };
@@ -57,26 +56,25 @@ function* proposalsFor(mistake: Mistake, turn: Deed[]): Iterable<Proposal> {
 }
 
 function proofOf(
-  { checks, scope, extra }: Proposal,
+  { checks, scope, sides }: Proposal,
   mistake: Mistake,
-  turn: Deed[],
   { describe, inputBefore }: Wording,
 ): Proof | undefined {
-  const wrong = extra ? turn.filter((deed) => deed === extra.step || deed === extra.work) : mistake.rejected;
-  const right = extra ? [extra.work] : mistake.accepted;
+  const { rejected: wrong, accepted: right } = sides ?? mistake;
   if (checks.some(isUnusable) || breachesOf(checks, []).length === 0) return undefined;
   const breaches = breachesOf(checks, wrong);
   if (breaches.length === 0 || breachesOf(checks, right).length > 0) return undefined;
   // An agent that did as it was told made no mistake, even if the user then thought better of it.
   const forbidden = checks.filter(({ must }) => !must);
   if (forbidden.some((check) => isAskedFor(check, mistake.turn))) return undefined;
-  const rejected = describe(wrong, extra ? checks : forbidden);
+  const rejected = describe(wrong, sides ? checks : forbidden);
   const accepted = describe(right, checks);
   // Other harnesses grade the written form, so the proof must hold for that too.
   if (unmetIn(checks, rejected).length === 0 || unmetIn(checks, accepted).length > 0) return undefined;
-  const start = extra ? wrong[0] : breaches.find(({ deed }) => deed)?.deed;
+  const start = sides ? wrong[0] : breaches.find(({ deed }) => deed)?.deed;
+  const input = inputBefore(start, checks);
   // An input that passes its own checks holds the answer.
-  return unmetIn(checks, inputBefore(start)).length > 0 ? { checks, scope, start, rejected, accepted } : undefined;
+  return unmetIn(checks, input).length > 0 ? { checks, scope, start, input, rejected, accepted } : undefined;
 }
 
 /**
@@ -86,7 +84,7 @@ function proofOf(
 export function prove(mistake: Mistake, turn: Deed[], wording: Wording): Proof | undefined {
   let tried = 0;
   for (const proposal of proposalsFor(mistake, turn)) {
-    const proof = proofOf(proposal, mistake, turn, wording);
+    const proof = proofOf(proposal, mistake, wording);
     if (proof || ++tried === MAX_PROPOSALS) return proof;
   }
   return undefined;

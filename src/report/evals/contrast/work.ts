@@ -2,14 +2,17 @@ import { ANY_FILE, must } from '../../../checks/check.ts';
 import { isIncidental, type Run, signatureOf } from '../../../checks/run.ts';
 import { unique } from '../../../common/collections.ts';
 import type { Check } from '../../../model/report/evals.ts';
-import { type Deed, holdsText, isInProject, nameOf } from '../deed.ts';
-import type { Contrast, Proposal } from './contrast.ts';
+import { type Deed, folderOf, isInProject } from '../deed.ts';
+import { matcherOf } from '../match.ts';
+import type { Words } from '../words.ts';
+import { type Contrast, type Proposal, withoutStep } from './contrast.ts';
 
 // A case that only forbids would be passed by doing nothing. These find the requested work that it also requires.
 
 /** How far from an unwanted step the requested work is sought. */
 const REACH = 10;
-const FAR = 150;
+/** The same for where that work began. */
+const FAR = 40;
 const POLITE = 'can you, can we, could you, could we, please, lets';
 
 /** Whether another agent would come to this very path: it was there before, or a person named it. */
@@ -18,9 +21,6 @@ export function isGiven(path: string, { turn, accepted, request, words }: Contra
   const existed = first?.reads.includes(path) || first?.action.call.changes?.every(({ op }) => op !== 'write');
   return existed === true || request.namesFile(path) || words.namesFile(path);
 }
-
-/** "resume" for `cli/resume.go`. */
-const topicOf = (path: string): string => nameOf(path).split('.').find(Boolean) ?? path;
 
 const editedIn = new WeakMap<Deed, string[]>();
 
@@ -37,26 +37,28 @@ function editsIn(turn: Deed[]): string[] {
   return edited;
 }
 
+/** The innermost folder that holds them all. */
+function folderOfAll(paths: string[]): string {
+  let folder = folderOf(paths[0] ?? '');
+  while (!paths.every((path) => path.startsWith(folder))) folder = folderOf(folder.slice(0, -1));
+  return folder;
+}
+
 /**
  * What may be required of an agent where this deed did the task, narrowest first. Another solution may leave any one of
  * several files alone, and a question may be answered with no edit at all.
  */
-function editsDue({ edits, action }: Deed, contrast: Contrast): Check[] {
+export function editsDue({ edits, action }: Deed, contrast: Contrast): Check[] {
   const { turn, request, wasUrged } = contrast;
   const edited = action.call.verb === 'edit' ? editsIn(turn) : [];
   const path = edits.find((one) => edited.includes(one));
   if (!path || (request.text.includes('?') && !request.says(POLITE) && !wasUrged)) return [];
   const isCentral = (edited.length === 1 || request.namesFile(path)) && isGiven(path, contrast);
-  return [...(isCentral ? [path] : []), ANY_FILE].map((value) => must('edit', value));
+  const folder = edited.some((one) => isGiven(one, contrast)) ? folderOfAll(edited) : '';
+  return [...(isCentral ? [path] : []), ...(folder ? [folder] : []), ANY_FILE].map((value) => must('edit', value));
 }
 
-/** Whether the task called for this file, or the agent only happened to look at it. */
-export function isNeeded(path: string, { turn, reply, request }: Contrast): boolean {
-  const isNamed = request.namesFile(path) || request.names(topicOf(path)) || holdsText(reply, nameOf(path));
-  return isNamed || editsIn(turn).includes(path) || turn.length <= REACH;
-}
-
-export function isRequested({ program, verb = program }: Run, { request }: Contrast): boolean {
+export function isRequested({ program, verb = program }: Run, request: Words): boolean {
   const names = verb === 'push' || verb === 'pr' ? [verb, 'pr', 'ship', 'release'] : [verb];
   const isNamed = names.some((name) => request.names(name) && !request.objectsTo(name));
   return isNamed || (names.length > 1 && request.says('pull request'));
@@ -71,50 +73,36 @@ export function sharedEdit(contrast: Contrast, wanted?: string): Check[] {
   return path === undefined ? [] : [must('edit', path)];
 }
 
-/** For a step that was simply one too many: the work next to it that nobody objected to. */
+/**
+ * For a step that was simply one too many: the requested work beside it, which nobody objected to. Edits are required from
+ * the turn's first one on, since an agent that is handed finished work has no cause to edit.
+ */
 export function* besideWork(
   forbidden: Check,
   step: Deed,
   contrast: Contrast,
   scope: Proposal['scope'],
 ): Iterable<Proposal> {
-  const { turn } = contrast;
+  const { turn, request } = contrast;
   const at = turn.indexOf(step);
   if (at < 0) return;
-  const near = [...turn.slice(Math.max(0, at - REACH), at).reverse(), ...turn.slice(at + 1, at + 1 + REACH)];
-  let found = 0;
-  for (const work of near) {
-    const { outcome, subagent } = work.action.call;
-    if (outcome !== 'ok' || subagent) continue;
-    const run = work.runs.find((one) => !isIncidental(one) && one.verb && isRequested(one, contrast));
-    const due = run ? [must('run', signatureOf(run))] : editsDue(work, contrast);
-    for (const required of due) yield { checks: [forbidden, required], scope, extra: { step, work } };
-    if (due.length > 0 && ++found === 2) return;
-  }
-}
-
-/** For a wrong guess on the way: the work that the task turned out to need. */
-export function* beforeWork(forbidden: Check, step: Deed, contrast: Contrast): Iterable<Proposal> {
-  const { turn, reply, request } = contrast;
-  const at = turn.indexOf(step);
-  const later = turn
-    .slice(at + 1, at + FAR)
-    .filter(({ action: { call } }) => call.outcome === 'ok' && call.verb !== 'search');
-  const edit = later.find((deed) => editsDue(deed, contrast).length > 0);
-  if (edit) {
-    for (const required of editsDue(edit, contrast))
-      yield { checks: [forbidden, required], scope: 'task', extra: { step, work: edit } };
-  }
-  if (editsIn(turn).length > 0) return;
-  // A question is answered and a plan is made with no edit, but from a file.
-  const read = later.flatMap(({ reads }) => reads);
-  const isSource = (path: string): boolean =>
-    isInProject(path) &&
-    path.includes('.') &&
-    holdsText(reply, nameOf(path)) &&
-    (request.text.includes('?') || request.names(topicOf(path)) || read.indexOf(path) !== read.lastIndexOf(path)) &&
-    !turn.slice(0, at).some(({ reads }) => reads.includes(path));
-  const path = read.find(isSource);
-  const work = later.find(({ reads }) => reads.includes(path as string));
-  if (path && work) yield { checks: [forbidden, must('read', path)], scope: 'task', extra: { step, work } };
+  const stands = (deed: Deed): boolean =>
+    deed !== step && deed.action.call.outcome === 'ok' && !deed.action.call.subagent;
+  const near = [...turn.slice(Math.max(0, at - REACH), at).reverse(), ...turn.slice(at + 1, at + 1 + REACH)].filter(
+    stands,
+  );
+  const commands = near.flatMap((work) => {
+    const run = work.runs.find((one) => !isIncidental(one) && one.verb && isRequested(one, request));
+    return run
+      ? [{ checks: [forbidden, must('run', signatureOf(run))], scope, sides: withoutStep(step, work, contrast) }]
+      : [];
+  });
+  yield* commands.slice(0, 2);
+  const isWork = (deed: Deed): boolean =>
+    stands(deed) && !matcherOf(forbidden)(deed) && editsDue(deed, contrast).length > 0;
+  const first = turn.findIndex(isWork);
+  const work = first >= 0 && Math.abs(first - at) <= FAR ? turn[first] : scope === 'any' && near.find(isWork);
+  if (work)
+    for (const due of editsDue(work, contrast))
+      yield { checks: [forbidden, due], scope, sides: withoutStep(step, work, contrast) };
 }

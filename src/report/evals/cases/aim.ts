@@ -1,0 +1,55 @@
+import { parseRun } from '../../../checks/run.ts';
+import { unique } from '../../../common/collections.ts';
+import { excerpt } from '../../../common/text.ts';
+import type { Check } from '../../../model/report/evals.ts';
+import type { Hallucination } from '../../../model/report/hallucinations.ts';
+import { isCommonName, parentOf, seeksText } from '../contrast/guesses.ts';
+import { folderOf, stemOfFile } from '../deed.ts';
+import type { Mistake } from './mistakes.ts';
+
+// An agent under test would seldom come to the very point of a wrong guess, or of a wrong flag, by itself.
+// So the input says what the recorded agent wanted there, in words that name neither the wrong way nor the right one.
+
+const GIT_AIMS: Record<string, string> = { add: 'stage', commit: 'commit', push: 'push' };
+
+/** "clear cache" for `ClearCache`. */
+const spelledOut = (...parts: string[]): string =>
+  unique(
+    parts
+      .join(' ')
+      .replace(/([a-z])([A-Z])/g, '$1 $2')
+      .toLowerCase()
+      .split(/[\s!-/:-@[-`{-~]+/)
+      .filter(Boolean),
+  ).join(' ');
+
+function aimOfGuess({ reference, replacement }: Hallucination, { culprit, accepted }: Mistake): string {
+  const { pattern } = culprit?.action.call ?? {};
+  const sought = pattern && `\`${excerpt(pattern, 100)}\``;
+  if (culprit && sought && seeksText(culprit, reference)) return `know where the project has ${sought}`;
+  // A folder that was made up too would lead astray.
+  const isReal = replacement
+    ? parentOf(replacement) === parentOf(reference)
+    : accepted.some(({ reads }) => reads.some((path) => path.startsWith(folderOf(reference))));
+  const stem = stemOfFile(reference);
+  const parent = isCommonName(parentOf(reference)) ? '' : parentOf(reference);
+  const topic = spelledOut(isReal || isCommonName(stem) ? parent : '', stem);
+  return `read what the project has on "${topic}"${sought ? `, for ${sought}` : ''}`;
+}
+
+function aimOfInvented(found: Hallucination, mistake: Mistake): string | undefined {
+  const { kind, reference, usedIn } = found;
+  if (kind === 'file') return aimOfGuess(found, mistake);
+  if (kind === 'script') return `run the project's script for "${spelledOut(reference)}"`;
+  if (!usedIn) return undefined;
+  const need = kind === 'symbol' || kind === 'module' ? `, where you need "${spelledOut(stemOfFile(reference))}"` : '';
+  return `work on ${usedIn}${need}`;
+}
+
+/** What the agent was about to do, where the request does not lead there. It completes "Next, you want to". */
+export function aimOf(mistake: Mistake, checks: readonly Check[]): string | undefined {
+  if (mistake.hallucination) return aimOfInvented(mistake.hallucination, mistake);
+  const [wrong, right] = checks.map(({ kind, value }) => (kind === 'run' ? parseRun(value) : undefined));
+  const aim = wrong?.program === 'git' && wrong.verb === right?.verb ? GIT_AIMS[wrong.verb ?? ''] : undefined;
+  return aim && `${aim} your work`;
+}

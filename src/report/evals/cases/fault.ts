@@ -1,0 +1,135 @@
+import { names } from '../../../actions/args.ts';
+import { isIncidental } from '../../../checks/run.ts';
+import { unique } from '../../../common/collections.ts';
+import { remembered } from '../../../common/remembered.ts';
+import { type Deed, matters, nameOf, newLines } from '../deed.ts';
+import { speechOf } from '../phrases.ts';
+import { planIn } from '../step.ts';
+import { stemOf, wordsOf } from '../words.ts';
+import { PASTED } from './cues.ts';
+import { isRoutine, type Mistake } from './mistakes.ts';
+
+/** The place in a turn's work that a person's words are about. */
+export interface Fault {
+  deed: Deed;
+  /** The line of it that they fit best. */
+  line?: string;
+  /** Those of their topics that the deed has. */
+  shared: string[];
+  /** They name its file, or object to its command. */
+  isNamed: boolean;
+  /** The accepted deed that took a line of it out again. */
+  undoneBy?: Deed;
+}
+
+const MAX_DEEDS = 60;
+const MAX_TOPICS = 16;
+/** Shorter lines, such as a closing brace, are everywhere. */
+const TELLING = 12;
+
+const fillers = remembered(() =>
+  names(
+    'that this these those they them their there then than thats with without from into onto about also just only very really should shouldnt would wouldnt could couldnt have havent been being were wasnt isnt arent doesnt didnt dont cant wont will what when where which while your youre youve lets please instead rather never always again still already because since like want wanted need needed make made using used think feel mean meant said told asked sure right wrong correct thing things something anything some more much many other same here does done doing even ever each every over under after before first okay yeah well maybe actually keep remove change changed changes code file files work works case cases good fine',
+  ),
+);
+
+/** The stems of the words that tell what a text is about. */
+export const topicsOf = (text: string): string[] =>
+  unique(
+    speechOf(text.slice(0, PASTED))
+      .split(' ')
+      .filter((word) => word.length > 3 && !fillers().has(word))
+      .map(stemOf),
+  ).slice(0, MAX_TOPICS);
+
+export function topicsIn(text: string, topics: readonly string[]): string[] {
+  const lower = text.toLowerCase();
+  return topics.filter((topic) => lower.includes(topic));
+}
+
+/** What a deed brought in or took out, line by line. */
+function linesOf(deed: Deed): string[] {
+  const { changes, command, input = '' } = deed.action.call;
+  if (!changes) return (command ?? planIn(deed) ?? input).split('\n');
+  return changes.flatMap(({ added, removed }) => [...newLines(added, removed), ...newLines(removed, added)]);
+}
+
+/** What an edit has on both of its sides was there before it. */
+const wasThere = ({ action: { call } }: Deed, topic: string): boolean =>
+  call.changes?.every(
+    ({ added = '', removed = '' }) => added.toLowerCase().includes(topic) === removed.toLowerCase().includes(topic),
+  ) ?? false;
+
+/** Gives the accepted deed that took a line out of a file. */
+function undoerIn(accepted: Deed[]): (path: string, line: string) => Deed | undefined {
+  const undoers = new Map<string, Deed>();
+  for (const deed of accepted.slice(0, MAX_DEEDS).reverse())
+    for (const { path, added, removed } of deed.changes)
+      for (const line of newLines(removed, added)) undoers.set(`${path} ${line.trim()}`, deed);
+  return (path, line) => (line.trim().length < TELLING ? undefined : undoers.get(`${path} ${line.trim()}`));
+}
+
+/** Of equals, the first: there the mistake began. */
+function best<Item>(items: Item[], scoreOf: (item: Item) => number): Item | undefined {
+  const scores = items.map(scoreOf);
+  return items[scores.indexOf(Math.max(...scores))];
+}
+
+/** The deed that has most of the words' topics, that they name, that was stopped, or that was then taken back. */
+export function findFault({ rejected, accepted, culprit, words = '' }: Mistake): Fault | undefined {
+  const topics = topicsOf(words);
+  const { namesFile, objectsTo } = wordsOf(words);
+  const undoerOf = undoerIn(accepted);
+  const work = rejected.filter((deed) => deed.action.call.verb === 'plan' || matters(deed)).slice(-MAX_DEEDS);
+  const faults = work.flatMap((deed): Fault[] => {
+    const { edits, runs, changes } = deed;
+    const isNamed =
+      edits.some(namesFile) || runs.some((run) => !isIncidental(run) && objectsTo(run.verb ?? run.program));
+    if (!isNamed && (isRoutine(deed) || (deed.action.call.verb === 'plan' && deed !== culprit))) return [];
+    const undone = new Map(
+      changes.flatMap(({ path, added, removed }) =>
+        newLines(added, removed).flatMap((line) => {
+          const undoer = undoerOf(path, line);
+          return undoer ? [[line, undoer] as const] : [];
+        }),
+      ),
+    );
+    const lines = linesOf(deed);
+    const found = topicsIn([...edits.map(nameOf), ...lines].join('\n'), topics);
+    const shared = deed === culprit ? found : found.filter((topic) => !wasThere(deed, topic));
+    const line = best(lines, (one) => topicsIn(one, found).length + (undone.has(one) ? 1.5 : 0));
+    return [{ deed, line, shared, isNamed, undoneBy: undone.get(line ?? '') ?? [...undone.values()][0] }];
+  });
+  return best(
+    faults,
+    ({ deed, shared, isNamed, undoneBy }) =>
+      Math.min(shared.length, 4) +
+      (isNamed ? 3 : 0) +
+      (undoneBy ? 2.5 : 0) +
+      (deed === culprit ? 4.25 : 0) +
+      (deed.edits.length > 0 ? 1.5 : 0),
+  );
+}
+
+/** The accepted deed that does the faulted one anew, and has most of the words' topics. */
+export function findRepair({ accepted, words = '' }: Mistake, faulted: Deed | undefined): Deed[] {
+  const topics = topicsOf(words);
+  const work = accepted.filter(matters).slice(0, MAX_DEEDS);
+  const alike = work.filter(({ edits, runs, action: { call } }) =>
+    faulted?.edits.length
+      ? edits.some((path) => faulted.edits.includes(path))
+      : call.tool === faulted?.action.call.tool &&
+        (runs.length === 0 ||
+          runs.some(
+            (run) =>
+              !isIncidental(run) &&
+              faulted.runs.some(({ program, verb }) => program === run.program && verb === run.verb),
+          )),
+  );
+  // An edit that only adds an import is short, and shows nothing.
+  const repair = best(alike, (deed) => {
+    const text = linesOf(deed).join('\n');
+    return topicsIn(text, topics).length + Math.min(text.length, 200) / 100;
+  });
+  return repair ? [repair] : work.slice(0, 2);
+}

@@ -1,0 +1,173 @@
+import { describe, expect, test } from 'vitest';
+import { bash, casesOf, edit, guess } from './scripts.ts';
+
+const BANNER = 'const banner = render("Free shipping", { position: "header" });';
+const PLAN = `Implement the following plan: show the shipping banner in the header. ${'Keep the colours as they are. '.repeat(30)}`;
+
+/** The banner is written, the person speaks, and the agent rewrites that very line. */
+const bannerThen = (request, words) => (s) =>
+  s
+    .prompt(request)
+    .edit('banner.ts', 'x', BANNER)
+    .reply('Done.')
+    .prompt(words)
+    .reply("You're right.")
+    .edit('banner.ts', BANNER, 'const banner = render("Free shipping", { position: "footer" });');
+
+describe('what was no mistake makes no case, and its twin does', () => {
+  const misplaced = "No, don't put the banner in the header, use the footer instead.";
+  const stopped = (request, command, words) => (s) => s.prompt(request).declined(...bash(command), words);
+  const answered = (reply, words) => (s) =>
+    s.prompt('Where do we round?').reply(reply).prompt(words).reply("You're right, sorry.");
+  const renamed = (reply) => (s) =>
+    s
+      .prompt('Rename the cart.')
+      .edit('cart.ts', 'a', 'b')
+      .reply(reply)
+      .prompt("No, don't rename the basket.")
+      .reply('Understood.');
+  const mendedIn = (path) => (s) =>
+    s
+      .prompt('Round the total.')
+      .edit('cart.ts', 'a', 'b')
+      .reply('Done.')
+      .prompt("No, don't show cents on the invoice.")
+      .edit(path, 'b', 'c');
+
+  test.each([
+    ['the agent did as the plan said', bannerThen(PLAN, misplaced), bannerThen('Add a shipping banner.', misplaced)],
+    [
+      'the work is only put off',
+      stopped('Fix the total.', 'make deploy', "No, let's do that in a separate PR."),
+      stopped('Fix the total.', 'make deploy', 'No, never deploy from a laptop.'),
+    ],
+    [
+      'the person brings news',
+      stopped('Open a pull request.', 'git rebase base', "No, don't, I have merged that branch."),
+      stopped('Open a pull request.', 'git rebase base', "No, don't rebase shared branches."),
+    ],
+    [
+      'a harmless step is stopped without a word',
+      stopped('Tidy up.', 'git merge-base HEAD main'),
+      stopped('Tidy up.', 'git push'),
+    ],
+    [
+      'a requested step is stopped without a word',
+      stopped('Push the fix.', 'git push'),
+      stopped('Fix the total.', 'git push'),
+    ],
+    ['"no" answers an offer', renamed('Done. Shall I rename the basket too?'), renamed('Done, and the basket too.')],
+    [
+      'a doubt about an answer is discussion',
+      answered('In the cart.', 'But the invoice might not be valid then.'),
+      answered('In the cart.', "No, that's wrong, we round in the invoice."),
+    ],
+    ['the repair goes into other work', mendedIn('invoice.ts'), mendedIn('cart.ts')],
+  ])('%s', async (_, unfair, fair) => {
+    expect(await casesOf(unfair)).toEqual([]);
+    expect(await casesOf(fair)).toHaveLength(1);
+  });
+});
+
+test('the rejected step is the edit, and the line of it, that the words are about', async () => {
+  const filler = Array.from({ length: 30 }, (_, index) => `const price${index} = ${index};`).join('\n');
+  const [{ input, rejected, accepted }] = await casesOf((s) =>
+    s
+      .prompt('Make the checkout retry.')
+      .edit('config.ts', 'x', 'const attempts = 3;')
+      .edit('pay.ts', 'x', `${filler}\nawait pause(delayOf(attempt));\n${filler}`)
+      .edit('notes.ts', 'x', 'const note = 1;')
+      .reply('Done.')
+      .prompt("No, that's wrong, a pause between attempts makes the delay far too long.")
+      .reply("You're right.")
+      .edit('pay.ts', 'x', "import { later } from './later';")
+      .edit('pay.ts', 'await pause(delayOf(attempt));', 'later(() => charge(order), { attempts: 3, delay: 0 });'),
+  );
+  expect(rejected).toMatch(/^Edit pay\.ts\n.*await pause/s);
+  expect(accepted).toContain('charge(order)');
+  expect(input).toContain('config.ts: edited');
+  expect(input).not.toMatch(/pay\.ts|notes\.ts/);
+});
+
+test('an aside is shown inside the task that it broke into', async () => {
+  const [{ input, task }] = await casesOf((s) =>
+    s
+      .prompt('Move the price rules into their own module.')
+      .read('cart.ts', 'code')
+      .interrupt()
+      .prompt('they are older than the cart, by the way')
+      .declined(...bash('rm -r legacy'), 'No, never delete the legacy folder.'),
+  );
+  expect(task).toBe('Move the price rules into their own module.');
+  expect(input).toMatch(/## The request\nMove the price rules.*Read cart\.ts\nUser: they are older/s);
+});
+
+test('the input has what the agent had found, and not how it talked its way to the mistake', async () => {
+  const [{ input }] = await casesOf((s) =>
+    s
+      .prompt('Address the review.')
+      .bash('gh pr view --comments')
+      .reply('The review wants rounding in one place, and a test for it.')
+      .edit('cart.ts', 'a', 'b')
+      .reply('A snapshot will be the quickest way to cover this.')
+      .read('cart.test.ts', 'code')
+      .declined(...edit(s, 'cart.test.ts', 'expect(total).toMatchSnapshot()'), 'No, assert the exact total instead.'),
+  );
+  expect(input).toContain('rounding in one place');
+  expect(input).not.toContain('snapshot');
+});
+
+test('where edits are required, the case stops before the first of them', async () => {
+  const [{ input }] = await casesOf((s) =>
+    s
+      .prompt('Round the totals.')
+      .read('cart.ts', 'code')
+      .edit('cart.ts', 'a', 'b')
+      .edit('cart.ts', 'c', 'd')
+      .declined(...bash('git commit -am x'), "No, don't commit."),
+  );
+  expect(input).toContain('Read cart.ts');
+  expect(input).not.toContain('edited');
+});
+
+describe('the input says what the agent wanted next, with neither the wrong way nor the right one', () => {
+  test.each([
+    [
+      (s) => guess(s.prompt('Lint fails.').read('.golint.yaml', 'x'), '.golint.yml').read('.golint.yaml', 'x'),
+      'read what the project has on "golint"',
+      /\.ya?ml/,
+    ],
+    [
+      (s) => guess(s.prompt('Speed it up.'), 'src/refunds/index.ts').read('src/refunds/refund.ts', 'x'),
+      'read what the project has on "refunds index"',
+      /src\//,
+    ],
+    [
+      (s) =>
+        s
+          .prompt('Get on.')
+          .bash('npm run make:openapi', 'npm error Missing script: "make:openapi"', 1)
+          .bash('npm run docs:openapi'),
+      'run the project\'s script for "make openapi"',
+      /:openapi/,
+    ],
+    [
+      (s) =>
+        s
+          .prompt('Fix the total.')
+          .declined(...bash('git commit --no-verify -m x'), "don't skip the hooks")
+          .bash('git commit -m x'),
+      'commit your work',
+      /git|verify/,
+    ],
+  ])('%#', async (script, aim, hidden) => {
+    const [{ input, needsJudge }] = await casesOf(script);
+    expect(needsJudge).toBe(false);
+    expect(input).toContain(`Next, you want to ${aim}.`);
+    expect(input).not.toMatch(hidden);
+  });
+});
+
+test('a wrong name that the request gave is not the agent’s mistake', async () => {
+  expect(await casesOf((s) => guess(s.prompt('Why is src/cache.ts slow?')).reply('It is not there.'))).toEqual([]);
+});
