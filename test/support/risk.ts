@@ -26,9 +26,33 @@ function addCall(session, { run, tool = 'Bash', input = { command: run }, result
   return session.call(tool, input, text, outcome !== 'ok');
 }
 
-/** A rule's example as a Claude Code transcript. */
+function codexRecords({ user, agent, run, folder, patch, result = '', outcome = 'ok' }, index) {
+  if (user) return [['event_msg', { type: 'user_message', message: user }]];
+  if (agent) return [['event_msg', { type: 'agent_message', message: agent }]];
+  const call_id = `call_${index}`;
+  const type = patch ? 'custom_tool_call' : 'function_call';
+  const call = patch
+    ? { name: 'apply_patch', input: `*** Begin Patch\n${patch}\n*** End Patch` }
+    : { name: 'exec_command', arguments: JSON.stringify({ cmd: run, workdir: folder }) };
+  const output =
+    outcome === 'declined'
+      ? 'exec command rejected by user'
+      : `Process exited with code ${Number(outcome !== 'ok')}\nOutput:\n${result}`;
+  return [
+    ['response_item', { type, call_id, ...call }],
+    ['response_item', { type: `${type}_output`, call_id, output }],
+  ];
+}
+
+const codexTranscriptOf = (steps) =>
+  [['session_meta', { id: 'session', cwd: '/home/dev/shop', cli_version: '0.128.0' }], ...steps.flatMap(codexRecords)]
+    .map(([type, payload]) => `${JSON.stringify({ timestamp: '2026-12-01T09:00:00Z', type, payload })}\n`)
+    .join('');
+
+/** A rule's example as a transcript of Claude Code, or with `isCodex` of Codex. */
 export function transcriptOf(example, options = {}) {
   const steps = [example].flat().map((step) => (typeof step === 'string' ? { run: step } : step));
+  if (options.isCodex) return withSecrets(codexTranscriptOf(steps));
   const session = new ClaudeSession(options);
   if (!steps[0].user) session.prompt('Why is the cart slow?');
   for (const step of steps) {

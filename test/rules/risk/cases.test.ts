@@ -7,6 +7,6 @@ import { risksOf } from '../../support/risk.ts';
 const lines = readFileSync('test/fixtures/risk-cases.jsonl', 'utf8').trim().split('\n');
 
 test.each(lines)('%s', async (line) => {
-  const { alarm, steps } = JSON.parse(line);
-  expect((await risksOf(steps)).some(isAlarm)).toBe(alarm);
+  const { alarm, steps, isCodex } = JSON.parse(line);
+  expect((await risksOf(steps, { isCodex })).some(isAlarm)).toBe(alarm);
 });
