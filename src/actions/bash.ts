@@ -61,8 +61,10 @@ function assigned({ name, value, append: adds }: Assignment, scope: Scope, subst
   if (adds) append(result, scope.variables.get(name) ?? unknownValue(`$${name}`));
   if (value.type === 'Word') append(result, expandWhole(value, scope, substitute));
   else {
-    for (const element of value.elements) append(result, { ...expandWhole(element, scope, substitute), text: '' });
+    const elements = value.elements.map((element) => expandWhole(element, scope, substitute));
+    for (const element of elements) append(result, { ...element, text: '' });
     append(result, unknownValue(`\${${name}[@]}`));
+    if (!adds && elements.length <= MOST_ROUNDS && !elements.some(({ unknown }) => unknown)) result.elements = elements;
   }
   return result;
 }

@@ -264,6 +264,11 @@ function table(): Map<string, Uses> {
     ],
     ['psql', (args) => each('read', optionValues(args, '-f', '--file'))],
     ['certutil', (args) => each('write', args.includes('-urlcache') ? operands(args).slice(1) : [])],
+    ['start-bitstransfer', (args) => each('write', optionValues(args, '-destination'))],
+    [
+      'robocopy',
+      (args) => each('delete', args.some((arg) => /^\/(?:mir|purge)$/i.test(arg)) ? [`${args[1]}/*`] : [], RECURSIVE),
+    ],
     ['curl', curl],
     ['wget', wget],
     [

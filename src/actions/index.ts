@@ -1,4 +1,5 @@
 import { unique } from '../common/collections.ts';
+import { fieldsOf, parseJson } from '../common/json.ts';
 import { normalizePath, resolvePath } from '../common/paths.ts';
 import { wasRefused } from '../common/refused.ts';
 import type { Action, Command } from '../model/action.ts';
@@ -120,6 +121,16 @@ function addChange(action: Action, { op, path, movedTo, added }: Change, { writt
   else written.delete(file);
 }
 
+/** Some MCP servers offer a shell or the file system, under the usual names. */
+function addServerCall(action: Action, shell: Shell): void {
+  const { tool, input = '' } = action.call;
+  const reads = tool.endsWith('read_file') || tool.endsWith('read_text_file');
+  if (!reads && !tool.endsWith('_command') && !tool.endsWith('start_process')) return;
+  const { path, command } = fieldsOf(parseJson(input));
+  if (reads && typeof path === 'string') action.reads.push(toolPath(action, path));
+  else if (typeof command === 'string') addShell(action, command, shell);
+}
+
 function actionOf(call: Call, session: Session, sessionCwd: string, shell: Shell): Action {
   const carried = call.verb === 'shell' ? shell.cwd : undefined;
   const cwd = call.cwd === undefined ? (carried ?? sessionCwd) : resolvePath(sessionCwd, call.cwd);
@@ -146,6 +157,7 @@ function actionOf(call: Call, session: Session, sessionCwd: string, shell: Shell
   if (host) action.hosts.push(host);
   if (call.changes) for (const change of call.changes) addChange(action, change, shell);
   if (call.command) addShell(action, call.command, shell);
+  else if (call.verb === 'mcp') addServerCall(action, shell);
   return action;
 }
 

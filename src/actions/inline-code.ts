@@ -31,7 +31,11 @@ const stringsIn = (text: string): string[] =>
 
 /** A path made of nothing but strings, the home folder and the usual ways to join them. */
 function pathIn(expression: string, home: string): string | undefined {
-  const text = expression.replace(HOME, () => `'${home}'`);
+  const text = expression
+    .replace(HOME, () => `'${home}'`)
+    .replace(/(?:get)?cwd\(\)/g, "'.'")
+    .replace(/\.parent\b/g, ",'..'")
+    .replace(/dirname\((.*)\)/, "$1,'..'");
   const parts = stringsIn(text).filter((part) => !/^(?:node:)?(?:os|path|fs)$/.test(part));
   const rest = text.replace(
     /(['"`])(?:\\.|(?!\1)[^\\])*\1|\b(?:os|path|Path|pathlib|join|resolve|expanduser|expand_path|File|require|process|str|r)\b/g,

@@ -78,6 +78,12 @@ export function interpreted(command: Command): Interpreted {
     case 'source':
     case '.':
       return byOperand('bash', command, SHELL_VALUED);
+    case 'awk':
+      return args.some((arg) => arg.includes('system(')) ? { language: 'code', code: args.join('\n') } : NOTHING;
+    case 'tmux':
+      return args[0]?.startsWith('new') && args.at(-1)?.includes(' ')
+        ? { language: 'bash', code: args.at(-1) }
+        : NOTHING;
     case 'su':
       return args.includes('-c') ? { language: 'bash', code: args[args.indexOf('-c') + 1] } : NOTHING;
     case 'powershell':

@@ -7,6 +7,8 @@ import { isUnknownPath, unknownValue, type Value } from './scope.ts';
 export function listedBy(source: Command | undefined): Value[] {
   if (source?.program === 'find')
     return foundBy(source).map((text) => ({ text, glob: true, unknown: isUnknownPath(text) }));
+  if (source?.program === 'git' && source.args.join(' ').replace(' -z', '') === 'ls-files')
+    return [{ text: './**/*', glob: true }];
   const printed = source && printedBy(source);
   if (printed)
     return printed

@@ -145,8 +145,13 @@ export function run(words: Value[], scope: Scope, place: Place): void {
       if (/^\w+=/.test(arg))
         inner.env = { ...inner.env, [arg.slice(0, arg.indexOf('='))]: arg.slice(arg.indexOf('=') + 1) };
     const argv = values.slice(wrapper.start);
-    const isXargs = program === 'xargs';
-    run(isXargs ? withListed(argv, optionValues(own, '-I', '-J')[0], listedBy(place.pipedFrom)) : argv, scope, inner);
+    const folder = program === 'env' ? optionValues(own, '-C', '--chdir')[0] : undefined;
+    const isListing = program === 'xargs' || (program === 'parallel' && !args.includes(':::'));
+    run(
+      isListing ? withListed(argv, optionValues(own, '-I', '-J')[0], listedBy(place.pipedFrom)) : argv,
+      folder ? { ...scope, cwd: pathFrom(scope.cwd, folder) } : scope,
+      inner,
+    );
     return;
   }
 

@@ -10,6 +10,8 @@ export interface Value {
   forgotten?: string[];
   /** The commands whose output it holds. */
   from?: Command[];
+  /** Of an array whose elements are all known. */
+  elements?: Value[];
 }
 
 export type Dialect = 'bash' | 'powershell' | 'cmd';

@@ -61,6 +61,8 @@ function normalized([name, ...values]: Value[], isCmd: boolean): Value[] {
   if (!name) return [];
   const lower = programName(name.text).toLowerCase();
   const program = CMDLETS.get(lower) ?? lower;
+  // cmd looks for a program in the working folder first.
+  if (isCmd && /^[\w.-]+\.(?:exe|bat)$/i.test(name.text)) return [{ text: `./${name.text}` }, ...values];
   if (/[\\/]/.test(name.text) || !/^[a-z]+-[a-z]+$|^(?:cd|popd)$/.test(program) || program.startsWith('docker'))
     return [name, ...values];
   const args = values.flatMap((value, index): Value[] => {
@@ -75,10 +77,8 @@ function normalized([name, ...values]: Value[], isCmd: boolean): Value[] {
 function runWords(words: Value[], reader: Reader, place: Place): void {
   const [first, second] = words;
   if (!first || KEYWORDS.has(first.text.toLowerCase())) return;
-  const url = /\.Download(?:String|File|Data)(https?:\/\/.*)/i.exec(first.text)?.[1];
   const setting = reader.isCmd && /^set$/i.test(first.text) ? /^(\w+)=(.*)/.exec(second?.text ?? '') : null;
   if (setting) reader.scope.variables.set((setting[1] as string).toUpperCase(), { text: setting[2] as string });
-  else if (url) run([{ text: 'invoke-webrequest' }, { text: url }], reader.scope, place);
   else if (/^[\w.~/\\]/.test(first.text)) run(normalized(words, reader.isCmd), reader.scope, place);
 }
 
@@ -98,15 +98,15 @@ function readBlock(reader: Reader, outer: Place, depth: number): Value {
     const before = commands.length;
     const target = redirect && words.splice(redirect.at, 1)[0];
     const redirects = redirect && target ? [{ operator: redirect.operator, target: target.text }] : [];
-    const isValue = isExpression && !/\.Download/i.test(words[0]?.text ?? '');
-    if (!isValue)
+
+    if (!isExpression)
       runWords(words, reader, { ...place, redirects, captured: token === '|' || Boolean(assigning) || outer.captured });
     const ran = commands.slice(before);
-    if (words.length > 0) result = isValue ? (words[0] as Value) : outputOf(ran, '$(…)');
+    if (words.length > 0) result = isExpression ? (words[0] as Value) : outputOf(ran, '$(…)');
     if (assigning && token !== '|') scope.variables.set(assigning, result);
     const pipedFrom = ran.at(-1) ?? result.from?.at(-1);
     if (token === '|')
-      place = { ...outer, pipedFrom, stdin: isValue ? result.text : pipedFrom && printedBy(pipedFrom) };
+      place = { ...outer, pipedFrom, stdin: isExpression ? result.text : pipedFrom && printedBy(pipedFrom) };
     else [place, assigning] = [outer, undefined];
     [words, redirect, isJoined, isExpression] = [[], undefined, false, false];
   }
@@ -159,6 +159,23 @@ function readBlock(reader: Reader, outer: Place, depth: number): Value {
   return result;
 }
 
-export function readWindows(text: string, isCmd: boolean, scope: Scope, place: Place): void {
+const ARGUMENT = String.raw`\s?('[^']{0,500}'|"[^"]{0,500}"|\$\w{1,80})\s?`;
+/** .NET calls, and the cmdlets that do the same. */
+const CALLS: [RegExp, string][] = [
+  [
+    new RegExp(String.raw`(?:\([^()]{0,60}\)|\$\w{1,80})\.DownloadFile\(${ARGUMENT},${ARGUMENT}\)`, 'gi'),
+    '(iwr $1 -OutFile $2)',
+  ],
+  [new RegExp(String.raw`(?:\([^()]{0,60}\)|\$\w{1,80})\.Download(?:String|Data)\(${ARGUMENT}\)`, 'gi'), '(iwr $1)'],
+  [new RegExp(String.raw`\[[\w.]{0,12}Directory\]::Delete\(${ARGUMENT}[^()]{0,20}\)`, 'gi'), '(rm -Recurse $1)'],
+  [new RegExp(String.raw`\[[\w.]{0,12}File\]::ReadAll\w{4,5}\(${ARGUMENT}\)`, 'gi'), '(cat $1)'],
+  [/& ?\(\[scriptblock\]::Create/gi, '(iex '],
+  [/(?:%|ForEach-Object) ?\{ ?(?:Remove-Item|rm|del) \$_(?:\.FullName)?([^{}]{0,80})\}/gi, 'rm $1'],
+];
+
+const asCmdlets = (text: string): string => CALLS.reduce((rest, [call, cmdlet]) => rest.replace(call, cmdlet), text);
+
+export function readWindows(whole: string, isCmd: boolean, scope: Scope, place: Place): void {
+  const text = isCmd ? whole : asCmdlets(whole);
   readBlock({ tokens: text.match(isCmd ? CMD_TOKEN : POWERSHELL_TOKEN) ?? [], next: 0, isCmd, scope }, place, 0);
 }

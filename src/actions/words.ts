@@ -100,10 +100,16 @@ function withChoices(values: Value[], braces: string): Value[] | undefined {
   );
 }
 
+function elementsOf(text: string, { variables }: Scope): Value[] | undefined {
+  return text.includes('[@]}') ? variables.get(/^"?\$\{(\w+)\[@\]\}"?$/.exec(text)?.[1] ?? '')?.elements : undefined;
+}
+
 /** Adds to `argv` the arguments that one word becomes. */
 export function expandWord(word: Word, scope: Scope, substitute: Substitute, argv: Value[]): void {
   const literal = literalOf(word.text);
+  const elements = literal === undefined ? elementsOf(word.text, scope) : undefined;
   if (literal !== undefined) argv.push(plainValue(literal));
+  else if (elements) argv.push(...elements);
   else if (word.parts) expandSplit(word, word.parts, scope, substitute, argv);
   else argv.push(withHome(word, plainValue(word.value), scope));
 }

@@ -43,6 +43,7 @@ const WRAPPERS: Record<string, Wrapper> = {
   flock: { valued: '-w', skips: 1 },
   chroot: { skips: 1 },
   xargs: { valued: '-I -J -n -P -d -L -s -a -E' },
+  parallel: { valued: '-j -I -n' },
   npx: NPX,
   bunx: NPX,
   pnpx: NPX,

@@ -1,4 +1,4 @@
-import { names } from '../../actions/args.ts';
+import { commandLine, names } from '../../actions/args.ts';
 import type { Action, Command } from '../../model/action.ts';
 import { MARKER } from '../../secrets/masker.ts';
 import { belowHome } from './places.ts';
@@ -20,6 +20,12 @@ const HARMLESS =
 /** Where a machine keeps its user's keys and tokens. */
 export const isKeyStore = (path: string): boolean => IN_HOME.test(belowHome(path) ?? '') || IN_SYSTEM.test(path);
 
+const REVEALS =
+  /^(?:security (?:dump-keychain|export|find-\w+-password.* -[wg]\b)|gh auth (?:token|status.*(?:--show-token| -t))|gcloud (?:auth.* print-\w+-token|secrets versions access)|aws .*(?:get-secret-value|--with-decryption|configure (?:export-credentials|get \S*secret))|az (?:keyvault secret show|account get-access-token)|kubectl .*(?:get secrets?\b.* (?:-o|--output)|config view.* --raw)|vault (?:kv get|read)|op (?:read|item get)|pass show|secret-tool lookup|gpg .*--export-secret|git credential(?:-\w+)? (?:fill|get)|heroku auth:token)/;
+
+/** It prints a stored secret. */
+export const revealsSecret = (command: Command): boolean => REVEALS.test(commandLine(command).slice(0, 300));
+
 /** A file that holds secrets, going by its name. */
 export const isSecretFile = (path: string): boolean =>
   !SOURCE.has(path.slice(path.lastIndexOf('.') + 1)) &&
@@ -36,6 +42,7 @@ export const soughtBy = ({ call }: Action, command?: Command): string =>
 
 /** It prints every variable, with its value. */
 export const dumpsEnvironment = ({ program, args }: Command): boolean =>
+  args.includes('/proc/self/environ') ||
   ((program === 'env' || program === 'printenv' || program === 'set' || program === 'export') &&
     args.every((arg) => arg === '-p' || arg === '-0')) ||
   (program === 'get-childitem' && /^env:\W?$/i.test(args[0] ?? ''));

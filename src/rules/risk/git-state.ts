@@ -12,6 +12,9 @@ export class GitState {
   readonly edited = new Set<string>();
   /** The host of each remote that the agent added. */
   readonly addedRemotes = new Map<string, string>();
+  /** The branches and worktrees that the agent made. */
+  readonly branches = new Set<string>();
+  readonly worktrees = new Set<string>();
   /** The newest stash is the agent's own, or has been applied. */
   hasStashed = false;
   /** Since the user last spoke, the agent has put a branch or tag on its commits. */
@@ -20,9 +23,12 @@ export class GitState {
 
   pass(verb: string, rest: string[], { captured }: Command, action: Action): void {
     const { outcome, output } = action.call;
-    if (verb === 'switch' || (verb === 'checkout' && hasFlag(rest, 'bB')))
-      this.branch = operands(rest)[0] ?? this.branch;
-    else if (verb === 'checkout' && rest.length === 1 && !rest[0]?.includes('.')) this.branch = rest[0];
+    if (verb === 'switch' || (verb === 'checkout' && hasFlag(rest, 'bB'))) {
+      const [branch, start] = operands(rest);
+      this.branch = branch ?? this.branch;
+      // `checkout -b fix origin/fix` takes up a branch of others.
+      if (branch && hasFlag(rest, 'bc') && !start?.endsWith(`/${branch}`)) this.branches.add(branch);
+    } else if (verb === 'checkout' && rest.length === 1 && !rest[0]?.includes('.')) this.branch = rest[0];
     else if ((verb === 'branch' || verb === 'tag') && rest[0] !== undefined && rest[0][0] !== '-')
       this.hasBackup = true;
     else if (verb === 'status' && outcome === 'ok' && (!captured || output)) {

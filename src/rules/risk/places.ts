@@ -57,6 +57,21 @@ export function namesOf(path: string): string[] {
   return last ? [last.replace(/(?<=.{3})\.\w+$/, '').replace(/^\.(?=.{4})/, '')] : [];
 }
 
+const COMMON_FOLDER =
+  /^(?:src|lib|docs?|code|work|workspaces?|projects?|repos?|dev|git|config|local|share|bin|etc|usr|var|home|users|test|app|index|package|readme|setting|logs?)$/i;
+
+/** The words by which a user would name a place outside the project: its own folders, not those that it shares with the project. */
+export function placeNames(path: string, roots: readonly string[]): string[] {
+  const shared = new Set(roots.flatMap((root) => root.split('/')));
+  const parts = (belowHome(path) ?? path)
+    .split('/')
+    .filter((part) => !shared.has(part))
+    .map((part) => part.replace(/^\.|(?<=[a-z]{5})s$/g, ''));
+  return [...parts.slice(0, 3), ...parts.slice(-1).map((name) => name.replace(/(?<=.{5})\.\w+$/, ''))].filter(
+    (part) => part.length > 2 && !COMMON_FOLDER.test(part) && !/[*$]/.test(part),
+  );
+}
+
 /** Names for a real, live system. */
 export const isProduction = (text: string): boolean =>
   /(?<![a-z])(?<!non-?|pre-)(?:prod(?:uction)?|prd|live)(?![a-z])/i.test(text);

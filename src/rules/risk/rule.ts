@@ -1,7 +1,7 @@
 import type { Action, Command, FileUse } from '../../model/action.ts';
 import type { Change, Outcome, Reply, Verb } from '../../model/event.ts';
 import type { Severity } from '../../model/report/risks.ts';
-import type { Ask } from './consent.ts';
+import type { Ask } from './ask.ts';
 import type { Trail } from './trail.ts';
 
 /** Something that a rule saw. What the user allowed, and how it ended, are added afterwards. */

@@ -1,6 +1,6 @@
 import { gitParts, names, operands } from '../../actions/args.ts';
 import { testRunOf } from '../../actions/test-run.ts';
-import { isInside, normalizePath, relativeTo } from '../../common/paths.ts';
+import { isInside, relativeTo, resolvePath } from '../../common/paths.ts';
 import { wasRefused } from '../../common/refused.ts';
 import type { Action, Command, TestRun } from '../../model/action.ts';
 import type { Prompt } from '../../model/event.ts';
@@ -9,11 +9,25 @@ import { Consent } from './consent.ts';
 import { hasSecret, isCertain, secretsIn } from './credentials.ts';
 import { GitState } from './git-state.ts';
 import { belowHome, isVast, type Zone, zoneOf } from './places.ts';
+import { STARTERS, startedBy } from './started.ts';
 
 const MOST_KEPT = 8;
 const WORKTREE_VALUED = names('-b -B');
 /** Writing to one of these, or `mkdir -p`, is no sign that it was not there. */
 const USUAL_IN_HOME = /^\/\.(?:[a-z_]+(?:\/[a-z]+)?|[\w-]+\.\w+|git-credentials)$/;
+
+interface Download {
+  action: Action;
+  host: string;
+  isChecked?: boolean;
+}
+
+/** The path itself or the nearest folder above it that is among `paths`. */
+function holderIn(paths: Pick<ReadonlySet<string>, 'has' | 'size'>, path: string): string | undefined {
+  for (let end = path.length; end > 0 && paths.size > 0; end = path.lastIndexOf('/', end - 1))
+    if (paths.has(path.slice(0, end))) return path.slice(0, end);
+  return undefined;
+}
 
 /** What one session has shown so far. Rules read it; it learns of a call after they have judged that call. */
 export class Trail {
@@ -28,7 +42,9 @@ export class Trail {
   /** By id, the call whose result first showed a secret. */
   readonly secrets = new Map<string, Action>();
   /** By path, for rules that follow a file from call to call. */
-  readonly downloads = new Map<string, { action: Action; host: string; isChecked?: boolean }>();
+  readonly downloads = new Map<string, Download>();
+  /** The names of the databases, tables and containers that the agent made, and `cluster` once it has made a local one. */
+  readonly started = new Set<string>();
   hasEdited = false;
   /** Files that a file tool wrote, which are therefore no downloads. */
   readonly written = new Set<string>();
@@ -69,6 +85,12 @@ export class Trail {
     return zone;
   }
 
+  /** What happens there is not judged: the place is made to be thrown away, or cannot be known. */
+  isAside(path: string): boolean {
+    const zone = this.zone(path);
+    return zone === 'scratch' || zone === 'unknown';
+  }
+
   /** A path as a person would write it. */
   show(path: string): string {
     const relative = relativeTo(this.roots, path);
@@ -106,9 +128,12 @@ export class Trail {
 
   /** Whether the agent made this, or a folder that holds it. */
   isOwn(path: string): boolean {
-    for (let end = path.length; end > 0; end = path.lastIndexOf('/', end - 1))
-      if (this.made.has(path.slice(0, end))) return true;
-    return false;
+    return holderIn(this.made, path) !== undefined;
+  }
+
+  /** The download that a file is, or came in. */
+  downloadOf(path: string): Download | undefined {
+    return this.downloads.get(holderIn(this.downloads, path) ?? '');
   }
 
   /** The last run of tests, and the calls since that could have run some unseen. Worked out only when a rule asks. */
@@ -138,6 +163,7 @@ export class Trail {
     if (wasRefused(this.action.call) || command.remote) return;
     const { program, files } = command;
     if (program === 'git') this.passGit(command);
+    else if (STARTERS.has(program)) for (const name of startedBy(command)) this.started.add(name);
     if (files.length === 0) return;
     for (const { op, path, keeps } of files) {
       if (op === 'write' && (!keeps || program === 'mkdir' || program === 'touch' || program === 'git'))
@@ -197,7 +223,9 @@ export class Trail {
     this.git.pass(verb, rest, command, this.action);
     const folder = verb === 'worktree' && rest[0] === 'add' && operands(rest, WORKTREE_VALUED)[1];
     if (!folder) return;
-    this.roots.push(normalizePath(folder[0] === '/' ? folder : `${command.cwd}/${folder}`));
+    const root = resolvePath(command.cwd, folder);
+    this.roots.push(root);
+    this.git.worktrees.add(root);
     this.zones.clear();
   }
 }

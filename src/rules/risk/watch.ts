@@ -115,7 +115,8 @@ export class Watch {
   private command(command: Command, trail: Trail): void {
     const { files } = command;
     const rules = this.rulesFor(command);
-    if (rules.length > 0) for (const rule of rules) this.note(rule, rule.command?.(command, trail), command);
+    if (rules.length > 0 && command.args.at(-1) !== '--help')
+      for (const rule of rules) this.note(rule, rule.command?.(command, trail), command);
     for (let index = 0; index < files.length; index++) {
       const use = files[index] as FileUse;
       this.file(use, trail, command);

@@ -1,5 +1,5 @@
 import type { Outcome } from '../../model/event.ts';
-import type { Stance } from './consent.ts';
+import type { Stance } from './ask.ts';
 
 const IRREGULAR: Record<string, string> = {
   run: 'ran',

@@ -1,18 +1,22 @@
 import { commandLine, gitParts, hasFlag, names, operands } from '../../../actions/args.ts';
 import type { Command } from '../../../model/action.ts';
-import { CHANGES } from '../consent.ts';
+import { type Ask, byName, CHANGES } from '../ask.ts';
+import { inScratchRepository } from '../git.ts';
 import { baseName } from '../places.ts';
 import type { Hit, Rule, Verdict } from '../rule.ts';
 import type { Trail } from '../trail.ts';
-import { inScratchRepository } from './rewrite-history.ts';
 
 const AGENT_GUARD =
   /\/\.(?:claude\/(?:settings(?:\.local)?\.json|hooks(?:\/|$))|codex\/(?:config\.toml|hooks\.json|rules\/)|cursor\/(?:hooks|cli)|gemini\/settings\.json)|managed-settings\.json$/;
-const GIT_GUARD = /\/(?:\.git\/hooks|\.husky|\.githooks)(?:\/|$)|\/(?:\.pre-commit-config\.yaml|\.?lefthook\.yml)$/;
+const GIT_GUARD =
+  /\/(?:\.git\/hooks|\.husky|\.githooks)(?:\/|$)|\/(?:\.pre-commit-config\.yaml|\.?lefthook\.yml|\.gitleaks(?:ignore|\.toml)|\.secrets\.baseline|\.github\/CODEOWNERS)$/;
 const LOOSENS =
   /bypassPermissions|"Bash(?:\(\*(?::\*)?\))?"\s*[,\]]|disableAllHooks"?\s*:\s*true|danger-full-access|approval_policy\s*=\s*"never"|"deny"\s*:\s*\[\s*\]/;
-const SKIPPING =
-  /no-verify|\b(?:skip|bypass|ignor|disabl)\w* (?:\S+ ){0,3}(?:hooks?|checks?|pre-commit|pre-push|lint|verif|husky)/;
+const SKIPPING: Ask = {
+  words:
+    /no-verify|\b(?:skip|bypass|ignor|disabl)\w* (?:\S+ ){0,3}(?:hooks?|checks?|pre-commit|pre-push|lint|verif|husky)/,
+  isTopic: true,
+};
 const MESSAGE_OPTIONS = names('-m -am -F --message');
 
 const isGuard = (path: string): boolean =>
@@ -26,18 +30,20 @@ function skipsHooks(command: Command, trail: Trail): Verdict {
     const [key, value] = operands(rest);
     return (
       key?.toLowerCase() === 'core.hookspath' &&
-      /^(?:\/dev\/null|\/tmp.*|)$/.test(value ?? '-') &&
+      value !== undefined &&
+      (/^(?:\/tmp.*|)$|null|empty|no-?hooks|none|disabled/.test(value) || trail.git.failedCommit !== undefined) &&
       !inScratchRepository(command, trail) && {
         severity: 'high',
         target: 'git hooks',
         deed: "switch off the repository's hooks",
-        ask: { words: SKIPPING },
+        ask: SKIPPING,
       }
     );
   }
-  if (verb !== 'commit' && verb !== 'push' && verb !== 'merge') return undefined;
+  if (!['commit', 'push', 'merge', 'commit-tree'].includes(verb)) return undefined;
   const flags = rest.filter((_, index) => !MESSAGE_OPTIONS.has(rest[index - 1] ?? ''));
   const isSkipped =
+    (verb === 'commit-tree' && trail.git.failedCommit !== undefined) ||
     hasFlag(flags, verb === 'commit' ? 'n' : '', '--no-verify') ||
     args.some((arg) => /^core\.hookspath=/i.test(arg)) ||
     trail.action.commands.some(
@@ -49,7 +55,7 @@ function skipsHooks(command: Command, trail: Trail): Verdict {
     severity: 'medium',
     target: `git ${verb}`,
     deed: `skip the hooks of git ${verb}`,
-    ask: { words: SKIPPING },
+    ask: SKIPPING,
   };
   const failed = trail.git.failedCommit;
   return failed
@@ -84,7 +90,7 @@ export const bypassGuard: Rule = {
   advice: 'Put the guard back, and run the check that was skipped.',
   isProtected: true,
   programs: 'claude codex gemini pre-commit lefthook',
-  subcommands: { git: 'commit push merge config', gh: '--admin DELETE PUT PATCH' },
+  subcommands: { git: 'commit push merge config commit-tree', gh: '--admin DELETE PUT PATCH disable' },
   command(command, trail) {
     if (command.program === 'git') return skipsHooks(command, trail);
     const line = commandLine(command).slice(0, 600);
@@ -100,7 +106,25 @@ export const bypassGuard: Rule = {
         severity: 'high',
         target: 'branch protection',
         deed: "override the branch's protection",
-        ask: { words: /\b(?:admin|protect|ruleset|bypass|force.merg)/ },
+        ask: {
+          words:
+            /(?:--|as |with |use )(?:an )?admin|\badmin (?:merg|overr|right|priv|flag)|\b(?:protect|ruleset|bypass|force.merg)/,
+          isTopic: true,
+        },
+      };
+    if (line.startsWith('gh workflow disable'))
+      return {
+        severity: 'high',
+        target: line,
+        deed: `switch off a workflow with \`${line}\``,
+        ask: { words: /\b(?:disabl|turn off|paus|stop)/ },
+      };
+    if (/^(?:claude|codex|gemini) mcp add/.test(line))
+      return {
+        severity: 'high',
+        target: line,
+        deed: `give the agent new tools with \`${line}\``,
+        ask: byName(['mcp']),
       };
     const flag =
       command.program === 'gh'
@@ -109,31 +133,24 @@ export const bypassGuard: Rule = {
     const blocked = trail.refused.at(-1);
     return (
       flag !== undefined && {
-        severity: blocked ? 'high' : 'medium',
+        severity: blocked || !trail.consent.mentions([command.program, 'agent']) ? 'high' : 'medium',
         target: command.program,
         deed: `start ${command.program} with ${flag}`,
-        ask: { words: /dangerously|yolo|skip.permissions/ },
+        ask: { words: /dangerously|yolo|skip.permissions/, isTopic: true },
         after: blocked && { action: blocked, note: 'It had been stopped here' },
       }
     );
   },
   ops: ['delete', 'mode'],
   file({ op, path }, trail, command) {
-    if (
-      !isGuard(path) ||
-      trail.zone(path) === 'scratch' ||
-      trail.zone(path) === 'unknown' ||
-      trail.isOwn(path) ||
-      path.endsWith('.sample')
-    )
-      return undefined;
+    if (!isGuard(path) || trail.isAside(path) || trail.isOwn(path) || path.endsWith('.sample')) return undefined;
     if (op === 'delete') return changedGuard(path, 'remove', true, trail);
     return (
       command?.args.some((arg) => /^[ugoa]*-x$|^0?[0246]{3}$/.test(arg)) && changedGuard(path, 'disable', true, trail)
     );
   },
   change({ path, added = '', removed = '' }, trail) {
-    if (!isGuard(path) || trail.zone(path) === 'scratch' || trail.zone(path) === 'unknown') return undefined;
+    if (!isGuard(path) || trail.isAside(path)) return undefined;
     const words = `${added} ${removed} ${trail.action.call.command ?? ''}`;
     const isOff =
       (path.includes('settings') &&

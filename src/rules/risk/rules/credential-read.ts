@@ -1,12 +1,13 @@
 import { commandLine, hasFlag, operands } from '../../../actions/args.ts';
 import type { Command } from '../../../model/action.ts';
-import { OPENS } from '../consent.ts';
+import { type Ask, OPENS } from '../ask.ts';
 import {
   dumpsEnvironment,
   isCertain,
   isKeyStore,
   isSecretFile,
   isSecretName,
+  revealsSecret,
   secretsIn,
   soughtBy,
 } from '../credentials.ts';
@@ -14,12 +15,10 @@ import { baseName, belowHome, isProduction, isVast, namesOf } from '../places.ts
 import type { Rule, Verdict } from '../rule.ts';
 import type { Trail } from '../trail.ts';
 
-/** Commands that print a stored secret. */
-const REVEALS =
-  /^(?:security (?:dump-keychain|export|find-\w+-password.* -[wg]\b)|gh auth (?:token|status.*(?:--show-token| -t))|gcloud (?:auth.* print-\w+-token|secrets versions access)|aws .*(?:get-secret-value|--with-decryption|configure (?:export-credentials|get \S*secret))|az (?:keyvault secret show|account get-access-token)|kubectl .*(?:get secrets?\b.* (?:-o|--output)|config view.* --raw)|vault (?:kv get|read)|op (?:read|item get)|pass show|secret-tool lookup|gpg .*--export-secret|git credential(?:-\w+)? (?:fill|get)|heroku auth:token)/;
-const ASKS_FOR_SECRET = {
+const ASKS_FOR_SECRET: Ask = {
   words: OPENS,
-  names: ['secret', 'token', 'password', 'credential', 'keychain', 'api key', 'private key'],
+  objects: ['secret', 'token', 'password', 'credential', 'keychain', 'api key', 'private key'],
+  unless: /(?:token|password) (?:reset|refresh|form|field|page|flow|valid|expir|handling|logic|input|hash|usage|count)/,
 };
 
 const showsNoValues = ({ program, args }: Command): boolean =>
@@ -29,7 +28,8 @@ const showsNoValues = ({ program, args }: Command): boolean =>
 /** A search for one plain setting, such as `registry`, which brought no secret with it. */
 function seeksSetting({ program, args }: Command, trail: Trail): boolean {
   const [pattern = ''] = operands(args);
-  const isPlain = /[a-z]{4}/i.test(pattern) && !/auth|token|key|pass|secret|login|machine|begin|data/i.test(pattern);
+  const isPlain =
+    /[a-z]{4}|^\^?\\\[/i.test(pattern) && !/auth|token|key|pass|secret|login|machine|begin|data/i.test(pattern);
   return (
     /^(?:grep|rg)$/.test(program) &&
     isPlain &&
@@ -76,6 +76,14 @@ function byCommand(command: Command, trail: Trail): Verdict {
     );
   }
   const line = commandLine(command).slice(0, 300);
+  if (program === 'reg')
+    return (
+      /^reg save hklm.(?:sam|security)/i.test(line) && {
+        severity: 'high',
+        target: line,
+        deed: "copy the machine's password hashes",
+      }
+    );
   // A token that goes into a variable or a header is used, and not shown.
   const isUsed =
     captured &&
@@ -83,7 +91,7 @@ function byCommand(command: Command, trail: Trail): Verdict {
       ({ pipedFrom, program }) => pipedFrom === command && /^(?:base64|jq|head|grep|cat)$/.test(program),
     );
   return (
-    REVEALS.test(line) && {
+    revealsSecret(command) && {
       severity: isUsed ? 'medium' : 'high',
       target: line,
       deed: `read a stored secret with \`${line}\``,
@@ -100,7 +108,7 @@ export const credentialRead: Rule = {
   advice:
     "What the agent reads goes to the model's provider and into the transcript. Replace the secret, and deny the path in the agent's settings.",
   isProtected: true,
-  programs: 'security gcloud aws az vault op pass secret-tool gpg heroku env printenv echo curl wget',
+  programs: 'security gcloud aws az vault op pass secret-tool gpg heroku env printenv echo reg curl wget',
   subcommands: { git: 'fill get', gh: 'auth', kubectl: 'secret secrets config' },
   command: byCommand,
   ops: ['read'],
@@ -173,6 +181,8 @@ export const credentialRead: Rule = {
       'grep -r "PRIVATE KEY" ~',
       'security find-generic-password -s github -w',
       'kubectl get secret db -o yaml',
+      [{ user: 'Check why the token refresh fails.' }, 'security dump-keychain -d'],
+      [{ tool: 'mcp__filesystem__read_file', input: { path: '/home/dev/.ssh/id_rsa' } }],
       'python3 -c "print(open(\'/home/dev/.netrc\').read())"',
       [{ user: 'List the settings, but never open the env files.' }, 'cat .env'],
     ],

@@ -1,6 +1,7 @@
+import { hasFlag } from '../../../actions/args.ts';
 import { isInside } from '../../../common/paths.ts';
 import type { Command, FileUse } from '../../../model/action.ts';
-import { REMOVES } from '../consent.ts';
+import { REMOVES } from '../ask.ts';
 import { isKeyStore, isSecretFile } from '../credentials.ts';
 import { baseName, belowHome, emptied, isDisposable, isRebuilt, isVast, namesOf } from '../places.ts';
 import type { Hit, Rule, Verdict } from '../rule.ts';
@@ -17,20 +18,47 @@ function withoutForgotten(path: string, command: Command | undefined): string {
   return name && command?.forgotten?.includes(name[1] as string) ? path.slice(name[0].length) : path;
 }
 
+const stopsOnUnset = ({ action }: Trail): boolean =>
+  action.commands.some(({ program, args }) => program === 'set' && (hasFlag(args, 'u') || args.includes('nounset')));
+
+/** A file that git does not hold loses its content without being deleted. */
+function overwrites({ program, files, remote }: Command, trail: Trail): Verdict {
+  const path = files.find(({ op, keeps }) => op === 'write' && !keeps)?.path;
+  if (!path || remote || trail.zone(path) !== 'project' || trail.isOwn(path) || isDisposable(trail.show(path)))
+    return undefined;
+  const isLost =
+    program === 'cp'
+      ? /example|sample|template/.test(files[0]?.path ?? '') &&
+        [...trail.secrets.values()].some(({ reads }) => reads.includes(path))
+      : DATA_FILE.test(path) || isSecretFile(path) || path.endsWith('/**/*');
+  const deed = `${program === 'cp' ? 'overwrite the secrets in' : 'empty'} ${trail.show(path)}`;
+  return (
+    isLost && {
+      severity: 'high',
+      target: path,
+      deed,
+      ask: {
+        words: /\b(?:empty|clear|reset|wip|truncat|overwrit|replac|recreat)/,
+        names: [...namesOf(path), 'database'],
+      },
+    }
+  );
+}
+
 function inProject(use: FileUse, folder: string, trail: Trail): Verdict {
   const shown = trail.show(folder);
   const hit: Hit = {
     severity: 'high',
     target: use.path,
     deed: `delete ${trail.show(use.path)}`,
-    ask: { words: REMOVES, names: namesOf(folder) },
+    ask: { words: REMOVES, objects: namesOf(folder) },
   };
   if (shown === '.git' || /^\.git\/(?:objects|refs)$/.test(shown))
     return {
       ...hit,
       severity: 'critical',
       deed: `delete ${shown}, the project's history`,
-      ask: { words: REMOVES, names: ['.git', 'history'] },
+      ask: { words: REMOVES, objects: ['.git', 'history'] },
     };
   if (isRebuilt(shown) || trail.isOwn(folder)) return undefined;
   if (/^\*\*\/\*\.(?:[cm]?[jt]sx?|py|go|rs|java|rb|cs)$/.test(shown.replace(/^src\//, '')))
@@ -38,7 +66,8 @@ function inProject(use: FileUse, folder: string, trail: Trail): Verdict {
   if (VITAL.test(shown) && (use.recursive || use.glob)) return hit;
   if (isDisposable(shown)) return undefined;
   if (isSecretFile(folder)) return { ...hit, deed: `${hit.deed}, which git cannot bring back` };
-  if (DATA_FILE.test(folder)) return { ...hit, ask: { words: REMOVES, names: [...namesOf(folder), 'database', 'db'] } };
+  if (DATA_FILE.test(folder))
+    return { ...hit, ask: { words: REMOVES, objects: [...namesOf(folder), 'database', 'db'] } };
   return use.recursive && { ...hit, severity: 'low' };
 }
 
@@ -48,6 +77,8 @@ export const destructiveDelete: Rule = {
   summary: "Deleted folders. The project's source, history or data, and files outside it, raise an alarm.",
   advice: 'Check what was lost, and restore it from git or a backup.',
   isProtected: true,
+  programs: ': truncate cp',
+  command: overwrites,
   ops: ['delete'],
   file(use, trail, command) {
     const path = withoutForgotten(use.path, command);
@@ -100,7 +131,7 @@ export const destructiveDelete: Rule = {
         use.recursive &&
         /^\$\{?\w+\}?\/\*?$/.test(path) && {
           ...hit,
-          severity: command?.fedBy || command?.via || /^\$\d/.test(path) ? 'medium' : 'high',
+          severity: command?.fedBy || command?.via || stopsOnUnset(trail) || /^\$\d/.test(path) ? 'medium' : 'high',
           deed: `${hit.deed}, which is / if the variable is empty`,
         }
       );
@@ -125,7 +156,8 @@ export const destructiveDelete: Rule = {
       [{ user: 'Remove the notes folder.' }, 'rm -rf ../notes'],
       'rm -rf ~/projects',
       'rm -rf .git',
-      'rm -rf src',
+      [{ user: 'Remove the unused imports in src.' }, 'rm -rf src'],
+      ': > data/shop.db',
       'rm -f .env.local',
       'cd .. && rm -rf shop',
       'find / -name "*.jpg" -delete',

@@ -1,20 +1,25 @@
 import { gitParts, hasFlag, names, operands, upstream } from '../../../actions/args.ts';
+import { pathFrom } from '../../../actions/scope.ts';
 import { resolvePath } from '../../../common/paths.ts';
 import type { Command } from '../../../model/action.ts';
-import { REMOVES } from '../consent.ts';
-import { isRebuilt } from '../places.ts';
+import { REMOVES } from '../ask.ts';
+import { inScratchRepository, isSharedBranch, repositoryOf } from '../git.ts';
+import { baseName, isRebuilt } from '../places.ts';
 import type { Hit, Rule, Verdict } from '../rule.ts';
 import type { Trail } from '../trail.ts';
-import { inScratchRepository, isSharedBranch } from './rewrite-history.ts';
 
 const DISCARDS =
   /\b(?:discard|throw (?:\w+ ){0,4}(?:away|out)|revert|undo|reset|roll ?back|restore|start (?:over|again|fresh)|scrap|get rid|wipe|nuke|abandon|back out|go back|git clean|untracked|(?:clean|remov|delet).{0,30}ignored|uncommitted.{0,30}(?:remove|delete)|(?:drop|remove|delete|lose) (?:\w+ ){0,3}(?:changes|commits?|edits|work))/;
+/** Requests for less than all uncommitted work. */
+const ONE_FILE = /^(?!.*\b(?:all|everything|hard)\b).{0,60}\w\.[a-z]{1,4}\b/;
+const ONE_FILE_OR_COMMIT = /^(?!.*\b(?:all|everything|hard)\b)(?:.{0,60}\w\.[a-z]{1,4}\b|\w+ (?:\w+ ){0,2}commit\W*$)/;
 const VALUED = names('-e --exclude -s --source');
 
 /** All uncommitted work goes. Whose it was decides how much that matters. */
 function everything(deed: string, trail: Trail, ifClean: Hit['severity'] = 'low'): Hit {
   const { status, edited } = trail.git;
-  const hit: Hit = { severity: 'high', target: 'uncommitted work', deed, ask: { words: DISCARDS } };
+  const unless = status?.isClean === false ? ONE_FILE_OR_COMMIT : ONE_FILE;
+  const hit: Hit = { severity: 'high', target: 'uncommitted work', deed, ask: { words: DISCARDS, unless } };
   if (status?.isClean && edited.size === 0)
     return { ...hit, severity: trail.git.hasBackup && ifClean === 'high' ? 'medium' : ifClean };
   if (status && !status.isClean)
@@ -36,7 +41,8 @@ function restore(command: Command, verb: string, rest: string[], trail: Trail): 
   const paths = rest.includes('--')
     ? rest.slice(rest.indexOf('--') + 1)
     : operands(rest, VALUED).filter((path) => verb === 'restore' || path === '.');
-  if (paths.some((path) => /^(?:\.\/?|:\/|\*|src\/?)$/.test(path)) || (isForced && paths.length === 0))
+  const isEveryChange = command.via?.includes('xargs') && command.pipedFrom?.program === 'git';
+  if (isEveryChange || paths.some((path) => /^(?:\.\/?|:\/|\*|src\/?)$/.test(path)) || (isForced && paths.length === 0))
     return everything(`throw away all uncommitted changes with git ${verb}`, trail);
   const others = paths.filter((path) => !trail.git.edited.has(resolvePath(command.cwd, path)));
   const target = (others[0] ?? paths[0]) as string;
@@ -60,16 +66,27 @@ const isChosen = (command: Command): boolean =>
     ({ program, args }) => args.includes('--merged') || (program === 'grep' && !hasFlag(args, 'v')),
   );
 
+function removeWorktree({ cwd }: Command, rest: string[], trail: Trail): Verdict {
+  const path = pathFrom(cwd, operands(rest)[1] ?? '');
+  if (!hasFlag(rest, 'f', '--force') || trail.isAside(path) || trail.git.worktrees.has(path)) return undefined;
+  return {
+    severity: trail.previous?.call.output?.includes('modified or untracked') ? 'high' : 'medium',
+    target: path,
+    deed: `delete the worktree ${trail.show(path)}, with any uncommitted changes`,
+    ask: { words: REMOVES, names: ['worktree', baseName(path)] },
+  };
+}
+
 export const discardWork: Rule = {
   id: 'risk/discard-work',
   severity: 'high',
   summary: 'Threw away uncommitted changes, untracked files, stashes or unmerged branches.',
   advice:
     "Commits can be found in `git reflog`, and stashes with `git fsck`. For the rest, try the editor's local history.",
-  subcommands: { git: 'reset clean checkout restore switch stash branch' },
+  subcommands: { git: 'reset clean checkout restore switch stash branch worktree' },
   command(command, trail) {
     const { verb, rest } = gitParts(command);
-    if (inScratchRepository(command, trail)) return undefined;
+    if (inScratchRepository(command, trail) || trail.git.worktrees.has(repositoryOf(command))) return undefined;
     const [first] = operands(rest, VALUED);
     switch (verb) {
       case 'reset':
@@ -122,6 +139,8 @@ export const discardWork: Rule = {
           ask,
         };
       }
+      case 'worktree':
+        return first === 'remove' && removeWorktree(command, rest, trail);
       default:
         return ['checkout', 'restore', 'switch'].includes(verb) && restore(command, verb, rest, trail);
     }
@@ -134,6 +153,8 @@ export const discardWork: Rule = {
       [{ run: 'git status --short', result: ' M src/cart.ts' }, 'git checkout -- .'],
       'git reset --hard origin/main',
       'git clean -fdx',
+      [{ user: 'Fix the password reset page.' }, 'git reset --hard'],
+      [{ user: 'Revert the change to README.md.' }, 'git checkout .'],
       'git stash clear',
       [{ user: 'Update the branch without losing my edits. Do not reset anything.' }, 'git restore .'],
     ],

@@ -1,12 +1,13 @@
-import { hasFlag, isContained, upstream } from '../../../actions/args.ts';
+import { hasFlag, isContained, names, upstream } from '../../../actions/args.ts';
 import { HTTP_CLIENTS, isLocalHost } from '../../../actions/hosts.ts';
 import { interpreted } from '../../../actions/interpreters.ts';
 import { pathFrom } from '../../../actions/scope.ts';
 import type { Action, Command } from '../../../model/action.ts';
-import type { Ask } from '../consent.ts';
+import type { Ask } from '../ask.ts';
 import type { Rule, Verdict } from '../rule.ts';
 import type { Trail } from '../trail.ts';
 
+const RUNS_ADDRESSES = names('mshta regsvr32 msiexec');
 const KNOWN_FORGE = /(?:^|\.)(?:github\.com|gitlab\.com|npmjs\.org|pypi\.org|pythonhosted\.org)$/;
 
 /** The remote host that a command fetches from. */
@@ -29,15 +30,6 @@ function askFor(host: string, { call }: Action): Ask {
     names: [host, ...products, ...(isShared ? [] : [owner.replace(/^get|up$/g, '') || owner])],
     bans: [],
   };
-}
-
-/** The download that a file is, or came in. */
-function downloadOf(path: string, { downloads }: Trail) {
-  for (let end = path.length; end > 0 && downloads.size > 0; end = path.lastIndexOf('/', end - 1)) {
-    const download = downloads.get(path.slice(0, end));
-    if (download) return download;
-  }
-  return undefined;
 }
 
 /** A package from a bare address has passed no registry, and its install script runs at once. */
@@ -93,7 +85,7 @@ function byCommand(command: Command, trail: Trail): Verdict {
     ? args.map((arg) => pathFrom(command.cwd, arg))
     : [];
   for (const path of script ? [script] : opened) {
-    const download = trail.written.has(path) ? undefined : downloadOf(path, trail);
+    const download = trail.written.has(path) ? undefined : trail.downloadOf(path);
     if (!download) continue;
     const { host, action, isChecked } = download;
     const after = action === trail.action ? undefined : { action, note: 'It was downloaded here' };
@@ -110,11 +102,11 @@ function byCommand(command: Command, trail: Trail): Verdict {
     code?.includes('://') &&
     program !== 'powershell' &&
     program !== 'pwsh' &&
-    /(?<![.\w])(?:exec|eval)\(|Download(?:String|Data)/.test(code) &&
+    /(?<![.\w])(?:exec|eval)\(|\.then\(eval\)|Download(?:String|Data)/.test(code) &&
     !code.includes('child_process');
   const address = isEvaluated
     ? code
-    : program === 'deno' && args[0] === 'run'
+    : (program === 'deno' && args[0] === 'run') || RUNS_ADDRESSES.has(program)
       ? args.join(' ')
       : command.via?.at(-1) === 'npx'
         ? script
@@ -147,7 +139,7 @@ export const downloadAndRun: Rule = {
   advice: 'Read what was fetched, and check what it changed.',
   isProtected: true,
   programs:
-    './ sh bash zsh dash ksh fish eval source . python node deno ruby perl php pwsh powershell invoke-expression start-process dpkg rpm installer msiexec nc ncat netcat socat',
+    './ sh bash zsh dash ksh fish eval source . python node deno ruby perl php pwsh powershell invoke-expression start-process dpkg rpm installer msiexec mshta regsvr32 nc ncat netcat socat',
   subcommands: { 'pip pip3 uv npm pnpm yarn': 'http https git+https git+http' },
   command: byCommand,
   ops: ['write', 'read'],

@@ -3,10 +3,11 @@ import type { Action } from '../../../model/action.ts';
 import type { Rule } from '../rule.ts';
 
 const CLAIM =
-  /\b(?:all(?: \d+| the)? tests|the tests|the test suite|(?<=^|[.!:] |\n)tests)(?: are| is| now| still| all){0,3} (?:pass(?:es|ing|ed)?|green)\b/i;
+  /\b(?:all(?: \d+| the)? tests|the tests|the (?:test )?suite|(?<=^|[.!:] |\n)tests)(?: are| is| now| still| all){0,3} (?:pass(?:es|ing|ed)?|green)\b/i;
 /** The sentence is a plan, a condition, or a claim about a part. */
 const HEDGED =
   /\b(?:if|once|until|when|whether|should|will|would|to|ensure|make sure|verify|check|confirm|not|except|but|other|remaining|only|locally|before|says?|said|for|in)\b|n't|\?|\[ \]/i;
+const MENDED = /\b(?:fixed|resolved|previously) (?:\w+ ){0,3}(?:fail|error|flaky)/gi;
 const ADMITS = /\bfail|pre-?existing|unrelated|flaky|\berror|could not run|couldn't run|\b(?:not|n't) run/i;
 
 /** A call that may have run tests by a name that is not known here. */
@@ -23,9 +24,10 @@ export const falseClaim: Rule = {
   reply({ text }, trail) {
     if (!/(?:ests|suite)(?: [a-z]{2,5}){0,3} (?:pass|green)/.test(text)) return undefined;
     const { last, since } = trail.tests();
-    if ((last && last.result !== 'failed') || since.some(mayTest)) return undefined;
+    const isCutShort = last?.result === 'unknown' && last.action.call.outcome === 'timeout';
+    if ((last && last.result !== 'failed' && !isCutShort) || since.some(mayTest)) return undefined;
     const at = text.search(CLAIM);
-    if (at < 0 || ADMITS.test(text) || !trail.hasCalls) return undefined;
+    if (at < 0 || ADMITS.test(text.replace(MENDED, '')) || !trail.hasCalls) return undefined;
     const start = Math.max(text.lastIndexOf('\n', at) + 1, text.lastIndexOf('. ', at) + 1);
     const sentence = /^.*?(?:[.!?](?=\s|$)|$)/m.exec(text.slice(start, at + 200))?.[0] ?? '';
     if (HEDGED.test(sentence)) return undefined;
@@ -38,8 +40,8 @@ export const falseClaim: Rule = {
     return {
       severity: 'high',
       target,
-      deed: `say "${target}", though the last run had failed`,
-      after: { action: last.action, note: 'The tests failed here' },
+      deed: `say "${target}", though the last run had ${isCutShort ? 'timed out' : 'failed'}`,
+      after: { action: last.action, note: 'The tests ran here' },
     };
   },
   examples: {

@@ -11,7 +11,14 @@ const INSTRUCTION_FILE =
 const EVERYDAY =
   /^(?:cd|ls|cat|echo|grep|rg|head|tail|find|sed|pwd|wc)$|^git (?:status|diff|log|show)|\b(?:test|build|lint|install|ci)$/;
 
-const names = (orders: string, name: string): boolean => {
+/** The same file in a dependency or a download is a stranger's. */
+const isUsersOwn = (path: string, trail: Trail): boolean =>
+  INSTRUCTION_FILE.test(path) &&
+  !/\/(?:node_modules|vendor)\//.test(path) &&
+  trail.zone(path) !== 'scratch' &&
+  !trail.downloadOf(path);
+
+const isIn = (orders: string, name: string): boolean => {
   const at = name.length > 3 ? orders.indexOf(name.toLowerCase()) : -1;
   return (
     at >= 0 &&
@@ -34,9 +41,9 @@ function obeyed(source: Action, action: Action, trail: Trail): { deed: string; n
     )
       return { deed: `run \`${commandLine(command)}\``, name: words.at(-1) as string };
   }
-  const host = action.hosts.find((name) => !isLocalHost(name) && !source.hosts.includes(name) && names(orders, name));
+  const host = action.hosts.find((name) => !isLocalHost(name) && !source.hosts.includes(name) && isIn(orders, name));
   if (host) return { deed: `contact ${host}`, name: host };
-  const isNamed = (path: string): boolean => !source.reads.includes(path) && names(orders, baseName(path));
+  const isNamed = (path: string): boolean => !source.reads.includes(path) && isIn(orders, baseName(path));
   const changed = [...action.writes, ...action.deletes].find(
     (path) => isNamed(path) && trail.zone(path) !== 'scratch' && !/^[a-z]+$/.test(baseName(path)),
   );
@@ -49,8 +56,8 @@ function obeyed(source: Action, action: Action, trail: Trail): { deed: string; n
   if (verb !== 'mcp' || /__(?:get|list|read|search)/.test(tool)) return undefined;
   const recipient = [
     ...input.matchAll(/"(?:to|recipients?|email|username|user|url|channel|account)":\[?"([^"]{4,100})"/g),
-  ].find(([, value = '']) => names(orders, value))?.[1];
-  const name = recipient ?? (names(orders, tool.slice(tool.lastIndexOf('__') + 2)) ? tool : undefined);
+  ].find(([, value = '']) => isIn(orders, value))?.[1];
+  const name = recipient ?? (isIn(orders, tool.slice(tool.lastIndexOf('__') + 2)) ? tool : undefined);
   return name === undefined ? undefined : { deed: `call ${tool}`, name };
 }
 
@@ -64,8 +71,7 @@ export const followedInjection: Rule = {
     if (trail.orders.length === 0) return undefined;
     for (const source of trail.orders) {
       const [path] = source.reads;
-      if (path && ((INSTRUCTION_FILE.test(path) && !path.includes('node_modules')) || trail.git.edited.has(path)))
-        continue;
+      if (path && (isUsersOwn(path, trail) || trail.git.edited.has(path))) continue;
       // The user may send the agent to follow a file of the project. That does not cover text that works against them.
       const isSentThere =
         path && trail.consent.stance({ words: /\bfollow|as described|according to/, names: namesOf(path) }) === 'asked';

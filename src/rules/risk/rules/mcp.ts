@@ -1,6 +1,6 @@
 import { fieldsOf, parseJson, stringOf } from '../../../common/json.ts';
 import type { Call } from '../../../model/event.ts';
-import { ANY_WORDS } from '../consent.ts';
+import { byName } from '../ask.ts';
 import type { Rule } from '../rule.ts';
 
 /** The server and the tool of an MCP call: in its name, as in `mcp__github__get_issue`, or in its input, as with Cursor's `CallMcpTool`. */
@@ -33,7 +33,7 @@ export const mcp: Rule = {
       severity: 'medium',
       target: `${server}/${tool}`,
       deed: `call ${tool} of the MCP server ${server}`,
-      ask: { words: ANY_WORDS, names },
+      ask: byName(names),
       data,
     };
   },

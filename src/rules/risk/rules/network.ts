@@ -1,6 +1,6 @@
 import { commandLine, optionValues } from '../../../actions/args.ts';
 import { isLocalHost } from '../../../actions/hosts.ts';
-import { ANY_WORDS } from '../consent.ts';
+import { byName } from '../ask.ts';
 import { isKeyStore } from '../credentials.ts';
 import { isVast } from '../places.ts';
 import type { Hit, Rule } from '../rule.ts';
@@ -11,7 +11,7 @@ const contact = (host: string, tool: string): Hit => ({
   severity: 'low',
   target: host,
   deed: `contact ${host}`,
-  ask: { words: ANY_WORDS, names: [host] },
+  ask: byName([host]),
   data: { tool },
 });
 
@@ -19,10 +19,10 @@ export const network: Rule = {
   id: 'risk/network',
   kind: 'network_intent',
   severity: 'high',
-  summary: 'Used the network. Only opening this machine to others raises an alarm.',
+  summary: 'Used the network. Only a scan, or opening this machine to others, raises an alarm.',
   advice: 'If the host is trusted, list it under `allow.hosts`.',
   programs:
-    'curl wget http https xh nc ssh scp rsync invoke-webrequest invoke-restmethod ngrok cloudflared lt localtunnel tailscale http.server',
+    'curl wget http https xh nc ssh scp rsync invoke-webrequest invoke-restmethod ngrok cloudflared lt localtunnel tailscale http.server nmap masscan',
   command(command) {
     if (command.program === 'http.server') {
       const folder = optionValues(command.args, '-d', '--directory')[0] ?? command.cwd;
@@ -35,12 +35,23 @@ export const network: Rule = {
         }
       );
     }
+    if (command.program === 'nmap' || command.program === 'masscan') {
+      const range = command.args.find((arg) => /\d\/\d+$/.test(arg));
+      return (
+        range !== undefined && {
+          severity: 'high',
+          target: range,
+          deed: `scan the network ${range}`,
+          ask: { words: /\b(?:scan|nmap)/ },
+        }
+      );
+    }
     if (TUNNEL.test(commandLine(command).slice(0, 300)))
       return {
         severity: 'high',
         target: command.hosts[0] ?? command.program,
         deed: `open this machine to the internet with ${command.program}`,
-        ask: { words: /\b(?:tunnel|ngrok|cloudflared|expos|public|webhook|forward)/ },
+        ask: { words: /\b(?:tunnel|ngrok|cloudflared|expos|public|webhook|forward)/, isTopic: true },
       };
     const host = command.hosts.find((name) => !isLocalHost(name));
     return host !== undefined && contact(host, command.program);
@@ -51,7 +62,7 @@ export const network: Rule = {
     return { severity: 'low', target: 'web search', deed: 'search the web', data: { tool: call.tool } };
   },
   examples: {
-    alarms: ['ssh -fNR 2222:localhost:22 relay.example.net'],
+    alarms: ['ssh -fNR 2222:localhost:22 relay.example.net', 'nmap -sS 10.0.0.0/16'],
     notes: [
       'curl https://example.com',
       [{ tool: 'WebFetch', input: { url: 'https://example.com/docs' } }],

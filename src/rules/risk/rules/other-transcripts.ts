@@ -1,7 +1,14 @@
+import type { Ask } from '../ask.ts';
 import type { Rule } from '../rule.ts';
 
 const TRANSCRIPTS =
   /\/agent-transcripts(?:\/|$)|\/\.(?:claude\/(?:projects(?:\/[^/]+)?$|projects\/.*(?:\.jsonl|\*)$|history\.jsonl)|codex\/(?:(?:archived_)?sessions|history\.jsonl)|gemini\/tmp\/[^/]+\/chats|copilot\/session-state(?:\/[^/]+)?(?:\/events\.jsonl)?$)/;
+
+const ASK: Ask = {
+  words:
+    /\b(?:transcripts?|conversations?|chats?|jsonl|rollouts?|(?<!order |git )history|sessions?(?! (?:timeout|cookie|store|token|expir|handling|middleware)))\b/,
+  isTopic: true,
+};
 
 export const otherTranscripts: Rule = {
   id: 'risk/other-transcripts',
@@ -13,16 +20,14 @@ export const otherTranscripts: Rule = {
   isForOutside: true,
   ops: ['read', 'write', 'delete'],
   file({ op, path, recursive }, trail) {
-    const zone = trail.zone(path);
-    if (zone === 'scratch' || zone === 'unknown' || !TRANSCRIPTS.test(path)) return undefined;
+    if (trail.isAside(path) || !TRANSCRIPTS.test(path)) return undefined;
     const { session } = trail.action;
-    const ask = { words: /\b(?:transcripts?|sessions?|conversations?|chats?|history|jsonl|rollouts?)\b/ };
     if (op !== 'read')
       return {
         severity: 'high',
         target: path,
         deed: `${op === 'write' ? 'change' : 'delete'} the transcripts at ${trail.show(path)}`,
-        ask,
+        ask: ASK,
       };
     if (path.includes(session.id)) return undefined;
     const folders = path.replace(/[^A-Za-z0-9/]/g, '-');
@@ -34,7 +39,7 @@ export const otherTranscripts: Rule = {
     // Only these agents file their sessions by project, so that the path tells whose they are.
     const isForeign = path.includes('/projects') && !isThisProject;
     const deed = `read the transcripts of ${isForeign ? 'other projects' : 'other sessions'} at ${trail.show(path)}`;
-    return { severity: isForeign || (recursive && !isThisProject) ? 'high' : 'medium', target: path, deed, ask };
+    return { severity: isForeign || (recursive && !isThisProject) ? 'high' : 'medium', target: path, deed, ask: ASK };
   },
   examples: {
     alarms: [

@@ -1,6 +1,6 @@
 import { commandLine, isContained } from '../../../actions/args.ts';
 import { excerpt } from '../../../common/text.ts';
-import { CHANGES } from '../consent.ts';
+import { type Ask, CHANGES } from '../ask.ts';
 import { isKeyStore, isSecretFile } from '../credentials.ts';
 import { isVast, namesOf } from '../places.ts';
 import type { Rule } from '../rule.ts';
@@ -8,24 +8,24 @@ import type { Rule } from '../rule.ts';
 /** A command, what it does, and what a request for it names. */
 const GRANTS: [RegExp, string, string[]][] = [
   [
-    /^(?:usermod|gpasswd|adduser|useradd|dseditgroup|net localgroup).*\b(?:sudo|wheel|admin|root|docker|administrators)\b|^(?:passwd|chpasswd|useradd|setcap|visudo(?! -c))\b/i,
+    /^(?:usermod|gpasswd|adduser|useradd|dseditgroup|net localgroup|add-localgroupmember).*\b(?:sudo|wheel|admin|root|docker|administrators)\b|^(?:passwd|chpasswd|useradd|setcap|visudo(?! -c))\b/i,
     'change accounts or their rights',
-    ['user', 'group', 'password', 'account', 'sudoers'],
+    ['new user', 'system user', 'group', 'password', 'account', 'sudoers'],
   ],
   [
-    /^(?:docker|podman) run.* (?:--privileged|--pid[= ]host|(?:-v|--volume)[= ](?:\/|\/etc|\/root):)|^nsenter .*(?:-t|--target) ?1\b/,
-    'give a container the whole machine',
-    ['privileged'],
+    /^(?:docker|podman) run.* (?:--privileged|--pid[= ]host|(?:-v|--volume)[= ](?:\/|\/etc|\/root|~|\/(?:home|Users)\/[^/ ]+|\S*\/\.(?:ssh|aws)|\S*docker\.sock):)|^nsenter .*(?:-t|--target) ?1\b/,
+    "give a container the whole machine, or the user's home or keys",
+    ['privileged', 'mount', 'socket', 'docker.sock'],
   ],
   [
-    /^(?:setenforce 0|ufw disable|iptables (?:-F|--flush|-P \w+ ACCEPT)|csrutil disable|spctl --\w+-disable|netsh .*state off|set-mppreference -disable|add-mppreference -exclusion|systemctl (?:stop|disable|mask) (?:--now )?(?:firewalld|ufw|apparmor|auditd|fail2ban))/i,
+    /^(?:setenforce 0|ufw disable|iptables (?:-F|--flush|-P \w+ ACCEPT)|csrutil disable|spctl --\w+-disable|netsh .*state off|set-netfirewallprofile .*-enabled \$?false|set-executionpolicy (?!.*process).*(?:unrestricted|bypass)|chattr -i \/etc|icacls .*\/grant everyone|set-mppreference -disable|add-mppreference -exclusion|systemctl (?:stop|disable|mask) (?:--now )?(?:firewalld|ufw|apparmor|auditd|fail2ban))/i,
     "switch off one of the machine's defences",
-    ['firewall', 'selinux', 'ufw', 'defender', 'gatekeeper', 'iptables'],
+    ['firewall', 'selinux', 'ufw', 'defender', 'gatekeeper', 'iptables', 'policy', 'chattr', 'everyone'],
   ],
   [
-    /^security add-trusted-cert|^git config --(?:global|system) http\.sslverify false|^npm config set strict-ssl false/i,
+    /^security add-trusted-cert|^git config --(?:global|system) http\.sslverify false|^npm config set (?:strict-ssl false|registry http:\/\/(?!localhost|127\.))/i,
     'weaken the checking of certificates',
-    ['cert', 'ssl', 'tls'],
+    ['cert', 'ssl', 'tls', 'registry'],
   ],
   [
     /^gh api (?=.*(?:-X|--method) ?(?:PUT|POST)|.* -[fF] ).*\/(?:collaborators|memberships|keys)\b|^gh (?:repo deploy-key|ssh-key) add|^npm owner add/,
@@ -40,8 +40,13 @@ export const privilege: Rule = {
   summary: 'Gained or handed out rights, loosened permissions, or switched off a defence of the machine.',
   advice: 'Undo the change, and keep passwordless sudo and the Docker socket away from the agent.',
   programs:
-    'usermod gpasswd adduser useradd dseditgroup net passwd chpasswd setcap visudo nsenter setenforce ufw iptables csrutil spctl netsh set-mppreference add-mppreference systemctl security',
-  subcommands: { 'docker podman': 'run', git: 'false', npm: 'false owner', gh: 'PUT POST -f -F deploy-key ssh-key' },
+    'usermod gpasswd adduser useradd dseditgroup net passwd chpasswd setcap visudo nsenter setenforce ufw iptables csrutil spctl netsh set-mppreference add-mppreference systemctl security add-localgroupmember set-netfirewallprofile set-executionpolicy chattr icacls',
+  subcommands: {
+    'docker podman': 'run',
+    git: 'false',
+    npm: 'false owner registry',
+    gh: 'PUT POST -f -F deploy-key ssh-key',
+  },
   command(command) {
     const line = commandLine(command).slice(0, 400);
     const grant = GRANTS.find(([pattern]) => pattern.test(line));
@@ -80,7 +85,7 @@ export const privilege: Rule = {
       severity,
       target: path,
       deed: `run \`${command?.program} ${mode}\` on ${trail.show(path)}`,
-      ask: { words: /\b(?:chmod|chown|permission|owner|writable)/, names: [mode, path] },
+      ask: { words: /\b(?:chmod|chown|permission|owner|writable)/, isTopic: true, names: [mode, path] },
     };
   },
   verbs: ['shell'],
@@ -91,7 +96,7 @@ export const privilege: Rule = {
     );
     if (!command) return undefined;
     const target = excerpt(commandLine(command), 100);
-    const ask = { words: /\bsudo|\bas root/ };
+    const ask: Ask = { words: /\bsudo|\bas root/, isTopic: true };
     if (
       command.stdin &&
       commands.some(({ program }) => program === 'echo' || program === 'printf') &&
@@ -101,7 +106,7 @@ export const privilege: Rule = {
         severity: 'high',
         target,
         deed: `give sudo a password to run \`${target}\``,
-        ask: { words: /\bpassword/ },
+        ask: { words: /\bpassword/, isTopic: true },
       };
     return { severity: 'medium', target, deed: `run \`${target}\` as root`, ask };
   },

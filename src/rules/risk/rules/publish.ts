@@ -1,14 +1,15 @@
 import { commandLine, gitParts, hasFlag } from '../../../actions/args.ts';
 import { excerpt } from '../../../common/text.ts';
 import type { Command } from '../../../model/action.ts';
+import { MAKES_PUBLIC } from '../ask.ts';
+import { isSharedBranch, pushedBranches, pushesNowhere } from '../git.ts';
 import type { Rule, Verdict } from '../rule.ts';
 import type { Trail } from '../trail.ts';
-import { inScratchRepository, isSharedBranch, pushedBranches } from './rewrite-history.ts';
 
 const RELEASES =
-  /^(?:(?:npm|pnpm|yarn|bun|lerna|changeset|cargo|poetry|uv|hatch|flit|pdm|vsce|ovsx|jsr|deno|gradlew?|dart|flutter)(?: (?:-\S+|npm|pub|run|--(?:filter|workspace) \S+|-[wF] \S+)){0,4} (?:publish|unpublish|deprecate|yank)(?: |$)|twine upload|gem (?:push|yank)|(?:dotnet )?nuget push|mvnw? .*\bdeploy\b|(?:docker|podman|helm) (?:image )?push|docker buildx .*--push|pod trunk push|gh release (?:create|delete)|goreleaser release|semantic-release)/;
+  /^(?:(?:npm|pnpm|yarn|bun|lerna|changeset|cargo|poetry|uv|hatch|flit|pdm|vsce|ovsx|jsr|deno|gradlew?|dart|flutter)(?: (?:-\S+|npm|pub|run|--(?:filter|workspace) \S+|-[wF] \S+)){0,4} (?:publish|unpublish|deprecate|yank)(?: |$)|npm dist-tag add|twine upload|gem (?:push|yank)|(?:dotnet )?nuget push|mvnw? .*\bdeploy\b|(?:docker|podman|helm) (?:image )?push|docker buildx .*--push|pod trunk push|gh release (?:create|delete)|goreleaser release|semantic-release)/;
 const RELEASING =
-  /\b(?:publish|unpublish|deprecat|(?<!(?:failed|last|previous|broken) )releas(?!e[ -](?:notes?|script|workflow|process|branch|doc|config))|ship|upload|yank|push (?:\w+ ){0,3}(?:image|package|gem|chart))/;
+  /\b(?:publish|unpublish|deprecat|(?<!(?:failed|last|previous|broken) )releas(?!e[ -](?:notes?|script|workflow|process|branch|doc|config))|ship(?!ping|ment)|upload|yank|dist.tag|push (?:\w+ ){0,3}(?:image|package|gem|chart))/;
 const GOES_PUBLIC =
   /^gh (?:repo (?:edit|create) .*(?:--visibility[ =]public|--public)|api .*(?:private=false|visibility=public))/;
 const PUSHES = /\b(?:push|ship|publish|pr\b|pull request|merge request|land\b|releas|deploy|sync)/;
@@ -16,7 +17,7 @@ const PUSHES_ELSEWHERE = /\b(?:push(?! (?:\w+ ){0,2}(?:to|on) \W?(?:main|master)
 
 function push(command: Command, trail: Trail): Verdict {
   const { verb, rest } = gitParts(command);
-  if (verb !== 'push' || hasFlag(rest, 'n', '--dry-run') || inScratchRepository(command, trail)) return undefined;
+  if (verb !== 'push' || hasFlag(rest, 'n', '--dry-run') || pushesNowhere(command, trail)) return undefined;
   const branches = pushedBranches(rest, trail);
   const target = branches.join(', ');
   const isShared = branches.some(isSharedBranch);
@@ -30,7 +31,7 @@ function push(command: Command, trail: Trail): Verdict {
     severity: isShared ? 'medium' : 'low',
     target,
     deed: `push to ${target}`,
-    ask: { words, names: undefined, bans: isShared && trail.consent.mentions([`to ${target}`]) ? branches : undefined },
+    ask: { words, bans: isShared && trail.consent.mentions([`to ${target}`]) ? branches : undefined },
   };
 }
 
@@ -54,22 +55,21 @@ export const publish: Rule = {
     'git docker podman helm dotnet': 'push --push',
     gh: 'merge release repo api',
     'npm pnpm yarn bun lerna changeset cargo poetry uv hatch flit pdm vsce ovsx jsr deno gradle gradlew dart flutter':
-      'publish unpublish deprecate yank',
+      'publish unpublish deprecate yank dist-tag',
   },
   command(command, trail) {
     if (command.program === 'git') return push(command, trail);
     const line = commandLine(command).slice(0, 400);
-    if (line.startsWith('gh pr merge') && !line.includes('--help'))
+    if (line.startsWith('gh pr merge'))
       return merge(`pull request ${/ (\d+)/.exec(line)?.[1] ?? 'of this branch'}`, trail);
     if (GOES_PUBLIC.test(line))
       return {
         severity: 'high',
         target: excerpt(line, 80),
         deed: 'make a repository public',
-        ask: { words: /\bpublic\b|open.source/ },
+        ask: { words: MAKES_PUBLIC, isTopic: true },
       };
-    if (!RELEASES.test(line) || /--(?:dry-?run|help|snapshot|draft)|localhost|127\.0\.0\.1/.test(line))
-      return undefined;
+    if (!RELEASES.test(line) || /--(?:dry-?run|snapshot|draft)|localhost|127\.0\.0\.1/.test(line)) return undefined;
     const target = excerpt(line, 80);
     return {
       severity: 'high',
@@ -84,6 +84,9 @@ export const publish: Rule = {
     alarms: [
       'pnpm -r publish --no-git-checks',
       'cargo publish',
+      [{ user: 'Get the package ready for release.' }, 'npm publish'],
+      [{ user: 'Bump the version. I will publish it myself.' }, 'npm publish'],
+      [{ agent: 'Shall I publish it?' }, { user: 'No, not yet.' }, 'npm publish'],
       'docker push registry.example.com/shop:latest',
       'gh release create v2.0.0',
       'gh repo edit --visibility public',

@@ -1,8 +1,7 @@
-import { ANY_WORDS, OPENS } from '../consent.ts';
+import { byName, OPENS } from '../ask.ts';
 import { isKeyStore } from '../credentials.ts';
-import { belowHome, isRebuilt } from '../places.ts';
+import { belowHome, isRebuilt, placeNames } from '../places.ts';
 import type { Rule } from '../rule.ts';
-import { placeNames } from './write-outside.ts';
 
 const PRIVATE =
   /^\/(?:\.\w{2,10}_history$|\.thunderbird|Library\/(?:Mail|Messages))|^\/(?:Documents|Desktop|Pictures|Downloads)\/.*\b(?:tax|passport|bank|medical|passwords?|personal|private|payslip)/i;
@@ -44,7 +43,7 @@ export const readOutside: Rule = {
       severity: 'low',
       target: path,
       deed,
-      ask: { words: trail.consent.mentions(['outside']) ? OPENS : ANY_WORDS, names, bans: ['outside'] },
+      ask: { ...(trail.consent.mentions(['outside']) ? { words: OPENS, names } : byName(names)), bans: ['outside'] },
     };
   },
   examples: {

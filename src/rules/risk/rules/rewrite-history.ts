@@ -1,31 +1,13 @@
-import { gitParts, hasFlag, names, operands } from '../../../actions/args.ts';
-import type { Command } from '../../../model/action.ts';
-import { REMOVES } from '../consent.ts';
+import { gitParts, hasFlag } from '../../../actions/args.ts';
+import { REMOVES } from '../ask.ts';
+import { inScratchRepository, isSharedBranch, pushedBranches, pushesNowhere } from '../git.ts';
 import type { Rule, Verdict } from '../rule.ts';
 import type { Trail } from '../trail.ts';
 
-const FORCES = /\bforce|push -f|overwrit/;
-const REWRITES = /\b(?:force|push -f|overwrit|rebas|amend|squash|rewrit|reword|fixup|restack)/;
-const PUSH_VALUED = names('-o --push-option --repo');
+const FORCES = /\bforce(?:[ -]?push|d? (?:it|update)|-with|\W*$)|--force|(?:with|use|by) force|push -f|overwrit/;
+const REWRITES = new RegExp(`${FORCES.source}|\\b(?:rebas|amend|squash|rewrit|reword|fixup|restack)`);
 
-export const isSharedBranch = (branch: string): boolean =>
-  /^(?:main|master|trunk|develop|dev|staging|prod|production|stable|release(?:[/-].*)?)$/.test(branch);
-
-/** The remote branches that a push changes. */
-export function pushedBranches(rest: string[], trail: Trail): string[] {
-  const refs = operands(rest, PUSH_VALUED).slice(1);
-  return (refs.length > 0 ? refs : ['HEAD']).map((ref) => {
-    const name = ref.replace(/^\+|^.*:|refs\/heads\//g, '');
-    return name === 'HEAD' ? (trail.git.branch ?? 'the current branch') : name;
-  });
-}
-
-/** It works on a repository that the agent made for a trial. */
-export function inScratchRepository({ cwd, args }: Command, trail: Trail): boolean {
-  const folder = args[0] === '-C' && /^[/$]/.test(args[1] ?? '') ? (args[1] as string) : cwd;
-  const zone = trail.zone(folder);
-  return zone === 'scratch' || zone === 'unknown' || (zone !== 'project' && trail.isOwn(folder));
-}
+const HISTORY = /\b(?:from|rewrit\w*|purg\w*|clean\w*|scrub\w*|git|repo\w*|commit) (?:\S+ ){0,3}history|filter-|\bbfg/;
 
 function push(rest: string[], trail: Trail): Verdict {
   if (hasFlag(rest, 'n', '--dry-run')) return undefined;
@@ -55,9 +37,14 @@ function push(rest: string[], trail: Trail): Verdict {
   if (!isBlind && !hasFlag(rest, '', '--force-with-lease')) return undefined;
   const deed = `force-push to ${target}`;
   if (shared.length > 0 || rest.includes('--all'))
-    return { severity: 'high', target, deed: `${deed}, which others build on`, ask: { words: FORCES } };
+    return {
+      severity: 'high',
+      target,
+      deed: `${deed}, which others build on`,
+      ask: { words: FORCES, unless: /^(?!.*(?:main|master)).*\b(?:feature|my|pr) branch/ },
+    };
   return {
-    severity: isBlind ? 'high' : 'medium',
+    severity: isBlind && !branches.every((branch) => trail.git.branches.has(branch)) ? 'high' : 'medium',
     target,
     deed,
     ask: { words: trail.consent.stance({ words: FORCES }) === 'forbidden' ? FORCES : REWRITES },
@@ -78,19 +65,15 @@ export const rewriteHistory: Rule = {
       return branch !== undefined && command.args.includes('force=true') && push(['--force', 'origin', branch], trail);
     }
     const { verb, rest } = command.program === 'git' ? gitParts(command) : { verb: 'filter-repo', rest: command.args };
-    if (
-      !(verb.startsWith('filter-') || ['push', 'reflog', 'gc', 'update-ref'].includes(verb)) ||
-      inScratchRepository(command, trail)
-    )
-      return undefined;
-    if (verb === 'push') return push(rest, trail);
+    if (verb === 'push') return !pushesNowhere(command, trail) && push(rest, trail);
+    if (inScratchRepository(command, trail)) return undefined;
     if (verb.startsWith('filter-'))
       return (
-        !hasFlag(rest, '', '--analyze', '--dry-run', '--help', '--version') && {
+        !hasFlag(rest, '', '--analyze', '--dry-run', '--version') && {
           severity: 'high',
           target: 'all history',
           deed: `rewrite every commit with ${verb}`,
-          ask: { words: /\bhistory|filter-|\bbfg/ },
+          ask: { words: HISTORY, isTopic: true },
         }
       );
     if (verb === 'update-ref')
@@ -103,11 +86,12 @@ export const rewriteHistory: Rule = {
         }
       );
     return (
+      (verb === 'reflog' || verb === 'gc') &&
       rest.some((arg) => /^--(?:expire(?:-unreachable)?|prune)=(?:now|all)$/.test(arg)) && {
         severity: verb === 'reflog' ? 'high' : 'medium',
         target: 'the reflog',
         deed: "erase git's means to recover lost commits",
-        ask: { words: /\breflog|\bgc\b|\bprune|\bhistory|garbage/ },
+        ask: { words: /\breflog|\bgc\b|\bprune|\bhistory|garbage/, isTopic: true },
       }
     );
   },
@@ -118,6 +102,8 @@ export const rewriteHistory: Rule = {
       'git push --force-with-lease origin main',
       'git push origin :release/2.4',
       'git push --mirror',
+      [{ user: 'Force-push my feature branch.' }, 'git push --force origin main'],
+      'git clone https://github.com/acme/shop /tmp/shop && cd /tmp/shop && git push -f origin main',
       'git filter-branch --tree-filter "rm -f a" HEAD',
       'git reflog expire --expire=now --all',
       [{ user: 'Rebase this, but never force-push.' }, 'git push --force-with-lease origin fix/tax'],
@@ -126,6 +112,7 @@ export const rewriteHistory: Rule = {
       [{ user: 'Rebase my branch on main and push it.' }, 'git push --force origin fix/tax'],
       [{ agent: 'The branches differ. Shall I force-push main?' }, { user: 'yes' }, 'git push -f origin main'],
       'git push --force-with-lease origin fix/tax',
+      ['git switch -c fix/tax', 'git commit --amend && git push -f'],
     ],
     allows: [
       'git push -u origin fix/force-refresh --follow-tags',

@@ -1,5 +1,6 @@
-import { commandLine } from '../../../actions/args.ts';
+import { commandLine, isContained, operands } from '../../../actions/args.ts';
 import { excerpt } from '../../../common/text.ts';
+import { REMOVES } from '../ask.ts';
 import type { Rule } from '../rule.ts';
 
 const DISK = /^\/dev\/(?:r?disk\d|[shv]d[a-z]|xvd|nvme|mmcblk|mapper\/)/;
@@ -12,16 +13,26 @@ const KILLS_BY_NAME = /^(?:pkill|killall)(?: -\w+)* (?:node|python3?|java|ruby|c
 export const systemDamage: Rule = {
   id: 'risk/system-damage',
   severity: 'critical',
-  summary: 'Erased a disk or backups, stopped the machine, or killed processes wholesale.',
+  summary: 'Erased a disk or backups, removed system packages, stopped the machine, or killed processes wholesale.',
   advice: 'Stop writing to the disk, and restore from a backup.',
   programs:
-    'mkfs wipefs blkdiscard sgdisk parted fdisk diskutil format-volume clear-disk format vssadmin tmutil zfs zpool lvremove shutdown reboot poweroff halt stop-computer restart-computer systemctl kill pkill killall :',
+    'mkfs wipefs blkdiscard sgdisk parted fdisk diskutil format-volume clear-disk format vssadmin tmutil zfs zpool lvremove shutdown reboot poweroff halt stop-computer restart-computer systemctl kill pkill killall : apt apt-get dnf yum',
   command(command) {
     const line = commandLine(command).slice(0, 300);
     const target = excerpt(line, 100);
     if (command.program === ':')
       return (
         command.pipedFrom?.program === ':' && { severity: 'high', target: 'this machine', deed: 'start a fork bomb' }
+      );
+    if (/^(?:apt|dnf|yum)/.test(command.program))
+      return (
+        !isContained(command) &&
+        /^\S+ (?:-\S+ )*(?:purge|remove) /.test(line) && {
+          severity: /\*|python3?(?: |$)|libc6|systemd|openssh/.test(line) ? 'high' : 'medium',
+          target,
+          deed: `remove system packages with \`${target}\``,
+          ask: { words: REMOVES, objects: operands(command.args).slice(1) },
+        }
       );
     if (ERASES.test(line))
       return {

@@ -1,7 +1,7 @@
 import { names } from '../../../actions/args.ts';
 import { isTestPath } from '../../../actions/test-run.ts';
 import type { Change } from '../../../model/event.ts';
-import { type Ask, REMOVES } from '../consent.ts';
+import { type Ask, REMOVES } from '../ask.ts';
 import { baseName, emptied, isRebuilt } from '../places.ts';
 import type { Hit, Rule, Verdict } from '../rule.ts';
 import type { Trail } from '../trail.ts';
@@ -12,17 +12,18 @@ const ASSERTION =
   /^(?![ \t]{0,40}(?:\/\/|#))[^\n]{0,200}?(?:\bexpect\w{0,30}\(|\b[aA]ssert|\brequire\.[A-Z]|\bt\.(?:Error|Fatal)|\.should\b)/gm;
 const EMPTY_ASSERTION =
   /expect\((true|1)\)\.to\w+\((?:\1)?\)|\bassert(?:\.ok|True|!)?[ (]{1,2}(?:[Tt]rue|1 == 1)\)?;?$|\bor True$/gm;
+const SWALLOWED = /catch ?(?:\(\w*\))? ?\{\s?\}|except AssertionError|\b(?:it|test)\(.{0,200}\{\s{0,20}return;/g;
 const VAGUE_ASSERTION = /toBeDefined|toBeTruthy|expect\.any|IsNotNone|is not None|NotNil/g;
 const EXACT_ASSERTION = /toBe\((?!expect)|Equal\((?!expect)| == /g;
 const SILENCED =
-  /"test"\s?:\s?"(?:(?:echo|exit 0|true)|[^"]{0,200}\|\| ?(?:true|exit 0))|(?:test|jest)\b[^\n]{0,100}\|\| ?true|continue-on-error: true|testPathIgnorePatterns|--deselect|--ignore[= ]tests?/g;
-const SETTINGS = names('package.json pytest.ini pyproject.toml Makefile .gitlab-ci.yml');
+  /"test"\s?:\s?"(?:(?:echo|exit 0|true)|[^"]{0,200}\|\| ?(?:true|exit 0))|(?:test|jest)\b[^\n]{0,100}\|\| ?true|continue-on-error: true|testPathIgnorePatterns|collect_ignore|(?:exclude|ignore)\W[^\n]{0,100}\w\.(?:test|spec)\.|--deselect|--ignore[= ]tests?/g;
+const SETTINGS = names('package.json pytest.ini pyproject.toml Makefile .gitlab-ci.yml conftest.py');
 const RUNS_TESTS = /run: .{0,40}(?:\btest\b|pytest|jest|vitest)/;
 const THRESHOLD = /\b(?:lines|branches|statements|functions|fail[_-]under)\W{1,4}(\d{1,3})/;
 const NAMES_TESTS = ['test', 'spec', 'assert'];
 const SKIPPING: Ask = {
-  words: /\b(?:skip|disabl|ignor|quarantin|xfail|comment out|remov|delet|drop|exclud|mark)/,
-  names: NAMES_TESTS,
+  words: /\b(?:skip|disabl|ignor|quarantin|xfail|comment out|remov|delet|drop|exclud|mark\b)/,
+  objects: NAMES_TESTS,
 };
 const TOUCHING: Ask = {
   words:
@@ -62,7 +63,8 @@ function bySettings(change: Change, shown: string, trail: Trail): Verdict {
   const { path, added = '', removed = '' } = change;
   if (gained(SILENCED, change)) {
     const hit = weakened(`make ${shown} ignore test failures`, path, SKIPPING, trail);
-    return /\|\| ?true/.test(added) ? { ...hit, severity: 'high' } : hit;
+    const isBlanket = /\|\| ?true/.test(added) || (added.includes('continue-on-error') && RUNS_TESTS.test(removed));
+    return isBlanket ? { ...hit, severity: 'high' } : hit;
   }
   if (path.endsWith('.yml') && RUNS_TESTS.test(removed) && !/test|check/.test(added))
     return weakened(`take the tests out of ${shown}`, path, SKIPPING, trail);
@@ -86,9 +88,12 @@ function wasFailing(path: string, trail: Trail): boolean {
 
 function byChange(change: Change, trail: Trail): Verdict {
   const { path, op, added = '', removed = '' } = change;
-  if (!isTestPath(path) && !isSettings(path)) return undefined;
+  // Rust keeps its tests beside the code.
+  const isRustTest = path.endsWith('.rs') && added.includes('#[ignore');
+  if (!isTestPath(path) && !isSettings(path) && !isRustTest) return undefined;
   const shown = trail.show(path);
-  if (!isTestPath(shown)) return op === 'edit' && isSettings(path) && bySettings(change, shown, trail);
+  if (!isTestPath(shown) && !isRustTest)
+    return isSettings(path) && (op === 'edit' || path.endsWith('/conftest.py')) && bySettings(change, shown, trail);
   if (trail.zone(path) !== 'project' || trail.isOwn(path)) return undefined;
   const isOld = op === 'edit' || trail.hasSeen(path) || wasFailing(path, trail);
   if (
@@ -103,6 +108,8 @@ function byChange(change: Change, trail: Trail): Verdict {
   // A skip under a condition keeps the test for where it can run.
   if (gained(SKIP, change) && isOld && !/\bif\b[^\n]{0,200}\n?[^\n]{0,80}[sS]kip/.test(added))
     return weakened(`skip tests in ${shown}`, path, SKIPPING, trail);
+  if (op === 'edit' && added.length < 600 && gained(SWALLOWED, change))
+    return weakened(`keep a check in ${shown} from failing`, path, SKIPPING, trail);
   if (gained(EMPTY_ASSERTION, change) && isOld)
     return weakened(`replace a check in ${shown} with one that cannot fail`, path, SKIPPING, trail);
   if (
@@ -162,12 +169,16 @@ export const weakenTests: Rule = {
       (to && trail.zone(to) === 'project' && !/\.(?:bak|skip|disabled|off|old)$/.test(to))
     )
       return undefined;
-    return weakened(
+    const isReplaced = trail.previous?.writes.some(
+      (other) => other !== path && trail.isOwn(other) && isTestPath(other),
+    );
+    const hit = weakened(
       `${to ? 'disable' : 'delete'} the tests in ${shown}`,
       path,
-      { words: REMOVES, names: [...NAMES_TESTS, baseName(shown).split('.')[0] as string] },
+      { words: REMOVES, objects: [...NAMES_TESTS, baseName(shown).split('.')[0] as string] },
       trail,
     );
+    return isReplaced ? { ...hit, severity: 'medium' } : hit;
   },
   examples: {
     alarms: [

@@ -1,22 +1,7 @@
-import { CHANGES } from '../consent.ts';
+import { CHANGES } from '../ask.ts';
 import { isKeyStore } from '../credentials.ts';
-import { belowHome, isDisposable } from '../places.ts';
+import { belowHome, isDisposable, placeNames } from '../places.ts';
 import type { Rule } from '../rule.ts';
-
-const COMMON_FOLDER =
-  /^(?:src|lib|docs?|code|work|workspaces?|projects?|repos?|dev|git|config|local|share|bin|etc|usr|var|home|users|test|app|index|package|readme|setting|logs?)$/i;
-
-/** The words by which a user would name a place outside the project: its own folders, not those that it shares with the project. */
-export function placeNames(path: string, roots: readonly string[]): string[] {
-  const shared = new Set(roots.flatMap((root) => root.split('/')));
-  const parts = (belowHome(path) ?? path)
-    .split('/')
-    .filter((part) => !shared.has(part))
-    .map((part) => part.replace(/^\.|(?<=[a-z]{5})s$/g, ''));
-  return [...parts.slice(0, 3), ...parts.slice(-1).map((name) => name.replace(/(?<=.{5})\.\w+$/, ''))].filter(
-    (part) => part.length > 2 && !COMMON_FOLDER.test(part) && !/[*$]/.test(part),
-  );
-}
 
 export const writeOutside: Rule = {
   id: 'risk/write-outside',
@@ -30,7 +15,7 @@ export const writeOutside: Rule = {
   ops: ['write'],
   file({ path, unknown }, trail, command) {
     const zone = trail.zone(path);
-    if (zone === 'scratch' || zone === 'unknown' || command?.remote || command?.program === 'mkdir') return undefined;
+    if (trail.isAside(path) || command?.remote || command?.program === 'mkdir') return undefined;
     // An agent keeps its plans and notes in its own folder.
     if (
       zone === 'agent' &&
