@@ -33,6 +33,21 @@ export interface Source {
 export const sourcesOf = (discoveries: Discovery[]): Source[] =>
   discoveries.flatMap(({ files, from }) => files.map((path) => ({ path, from })));
 
+/** Gives sessions the titles that their agents keep apart from them. */
+export function takeTitles({ masker }: Context, reads: Masked[], discoveries: Discovery[]): void {
+  for (const { titles } of discoveries) {
+    for (const read of titles?.size ? reads : []) {
+      for (const transcript of read.transcripts) {
+        const title = titles?.get(transcript.id);
+        if (title === undefined) continue;
+        const { masked, secrets } = masker.mask({ title }, read.secrets);
+        transcript.title = masked.title;
+        read.secrets = secrets;
+      }
+    }
+  }
+}
+
 /** The files that `--file` stands for. Nothing that was named may be missing. */
 export function namedSources({ machine }: Context, names: string[], from?: string): Source[] {
   const sources = new Map<string, Source>();

@@ -10,7 +10,16 @@ import type { Session, Warning } from '../model/session.ts';
 import { describeWarnings } from '../report/warnings.ts';
 import { discover } from '../sources/discover.ts';
 import type { Context } from './context.ts';
-import { type Gathered, namedSources, orFailure, readSources, readStdin, sourcesOf, WARNINGS_SHOWN } from './gather.ts';
+import {
+  type Gathered,
+  namedSources,
+  orFailure,
+  readSources,
+  readStdin,
+  sourcesOf,
+  takeTitles,
+  WARNINGS_SHOWN,
+} from './gather.ts';
 import type { InputOptions } from './input-options.ts';
 import { endProgress } from './progress.ts';
 import { hasTitle, Wish } from './wish.ts';
@@ -55,6 +64,7 @@ async function gather(
   const { reads, warnings } = await readDiscovered(context, discoveries, options);
   // Some agents record no folder. Their sessions were found by where they are kept.
   for (const { transcripts } of reads) for (const transcript of transcripts) transcript.cwd ??= context.project.root;
+  takeTitles(context, reads, discoveries);
   return { reads, warnings: [...asked.flatMap((discovery) => discovery.warnings), ...warnings], discoveries: asked };
 }
 

@@ -55,7 +55,8 @@ function byJson(input: Input, first: string, candidates: Format[]): Format | und
 
 function byContent(input: Input, head: string, candidates: Format[]): Format | undefined {
   const { store } = input;
-  if (store) return store.read((query) => candidates.find(({ table }) => table && hasTable(query, table)));
+  if (store)
+    return store.read((query) => candidates.find(({ tables }) => tables?.some((table) => hasTable(query, table))));
   if (JSON_START.test(head)) return byJson(input, head, candidates);
   const text = head.trimStart().slice(0, TEXT_REACH).replace(/\r\n?/g, '\n');
   return candidates.find((format) => format.text?.test(text)) ?? byJson(input, head, candidates);

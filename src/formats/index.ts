@@ -51,13 +51,26 @@ export const FORMATS: Format[] = [
     json: (record) => record.has('role') && record.has('message.content') && !record.has('type'),
     load: async () => (await import('./cursor/transcript.ts')).readCursorTranscript,
   },
-  { from: 'cursor', table: 'cursorDiskKV', load: async () => (await import('./cursor/store.ts')).readCursorStore },
+  {
+    from: 'cursor',
+    tables: ['cursorDiskKV', 'ItemTable'],
+    load: async () => (await import('./cursor/store.ts')).readCursorStore,
+  },
   {
     from: 'opencode',
     json: (record) => record.has('messages.info.role') || (record.has('info.id') && record.has('info.directory')),
     load: async () => (await import('./opencode/read.ts')).readOpenCodeExport,
   },
-  { from: 'opencode', table: 'part', load: async () => (await import('./opencode/read.ts')).readOpenCodeStore },
+  {
+    from: 'opencode',
+    tables: ['part', 'session_message'],
+    load: async () => (await import('./opencode/read.ts')).readOpenCodeStore,
+  },
+  {
+    from: 'opencode',
+    json: (record) => record.has('projectID') && record.has('directory') && record.has('time.created'),
+    load: async () => (await import('./opencode/storage.ts')).readOpenCodeStorage,
+  },
   {
     from: 'grok',
     json: (record) => record.has('params.update.sessionUpdate'),
@@ -77,10 +90,11 @@ export const FORMATS: Format[] = [
     from: 'grok',
     // Gemini CLI's messages have the same two keys, and a time.
     json: (record) =>
-      typeIn(record, /^(?:system|user|assistant)$/) && record.has('content') && !record.has('timestamp'),
+      (typeIn(record, /^(?:system|user|assistant)$/) && record.has('content') && !record.has('timestamp')) ||
+      (record.get('role') === 'assistant' && record.has('model_id')),
     load: async () => (await import('./grok/history.ts')).readGrokHistory,
   },
-  { from: 'grok', table: 'usage_events', load: async () => (await import('./grok/community.ts')).readGrokStore },
+  { from: 'grok', tables: ['usage_events'], load: async () => (await import('./grok/community.ts')).readGrokStore },
   {
     from: 'chatgpt',
     json: (record) => hasKey(record, /^(?:conversations\.)?mapping\.[^.]+\.(?:message|parent)$/),

@@ -36,6 +36,7 @@ export const ORIGINS = {
   cursorJson: origin('cursor', 'cursor-export', 'Cursor', 2, [...TOKENS, 'branches'], ONE_TERMINAL),
   cursorMarkdown: origin('cursor', 'cursor-export', 'Cursor', 3, WORDS_ONLY),
   openCodeStore: origin('opencode', 'opencode', 'OpenCode', 0, []),
+  openCodeStorage: origin('opencode', 'opencode', 'OpenCode', 1, []),
   openCodeExport: origin('opencode', 'opencode', 'OpenCode', 0, []),
   grokUpdates: origin('grok', 'grok-cli', 'Grok', 0, []),
   grokHistory: origin('grok', 'grok-cli', 'Grok', 1, [...TOKENS, 'times', 'branches']),

@@ -3,6 +3,7 @@ import { isGlobalId, shortHash } from '../common/ids.ts';
 import { countOf, type Fields, fieldsOf, isFields, parseJson, stringOf } from '../common/json.ts';
 import type { Call, Event, Outcome, Prompt, Usage } from '../model/event.ts';
 import type { Fact, Origin, Transcript } from '../model/session.ts';
+import { keepError } from './keep-error.ts';
 import { keepReply, settle } from './keep-result.ts';
 import { TOKENS } from './origins.ts';
 import { newCall } from './tools.ts';
@@ -100,10 +101,10 @@ export class Recorder {
     return this.calls.get(id);
   }
 
-  /** A call that ran and gave an exit code other than 0 has failed. */
+  /** A call that ran and gave an exit code other than 0 has failed, unless it is a search that found nothing. */
   result(call: Call | undefined, given: Outcome, text: string, exit?: unknown, ts = this.ts): void {
     if (!call) return;
-    const exitCode = typeof exit === 'number' && exit !== 0 ? exit : undefined;
+    const exitCode = typeof exit === 'number' && exit !== 0 && call.verb !== 'search' ? exit : undefined;
     const outcome = given === 'ok' && exitCode !== undefined ? 'error' : given;
     settle(call, { outcome, text, exitCode, line: this.line, ts });
     if (outcome === 'interrupted') this.interrupt(call);
@@ -134,6 +135,14 @@ export class Recorder {
 
   refusal(text: string): void {
     this.events.push({ kind: 'refusal', ...this.place(), text: keepReply(text) });
+  }
+
+  /** A client that tries again writes the same error again. */
+  apiError(message: unknown): void {
+    const text = keepError(stringOf(message));
+    const last = this.events.at(-1);
+    if (last?.kind !== 'api-error' || last.text !== text)
+      this.events.push({ kind: 'api-error', ...this.place(), text });
   }
 
   compaction(): void {

@@ -10,7 +10,7 @@ const TOOLS_BY_VERB: [Verb, string][] = [
     'shell',
     `bash powershell monitor shell shell_command exec_command local_shell container.exec run_shell_command
     run_terminal_cmd run_terminal_command run_terminal_command_v2 run_in_terminal execute_bash bash_command
-    execute_command run_command terminal`,
+    execute_command run_command terminal send_to_terminal copilot_runinterminal`,
   ],
   ['read', 'read notebookread view_image view read_file read_file_v2 readfile read_many_files copilot_readfile'],
   [
@@ -18,7 +18,8 @@ const TOOLS_BY_VERB: [Verb, string][] = [
     `write edit multiedit notebookedit apply_patch applypatch patch write_file writefile replace create create_file
     edit_file edit_file_v2 search_replace str_replace strreplace str_replace_editor str_replace_based_edit_tool
     file_editor replace_string_in_file multi_replace_string_in_file insert_edit_into_file delete delete_file
-    copilot_createfile copilot_replacestring copilot_multireplacestring copilot_insertedit copilot_applypatch`,
+    copilot_createfile copilot_replacestring copilot_multireplacestring copilot_insertedit copilot_applypatch
+    multistrreplace editnotebook edit_notebook edit_notebook_file copilot_editnotebook deletefile write_to_file`,
   ],
   [
     'search',
@@ -28,19 +29,27 @@ const TOOLS_BY_VERB: [Verb, string][] = [
   ],
   ['fetch', 'webfetch web_fetch fetch fetch_webpage copilot_fetchwebpage vscode_fetchwebpage_internal'],
   ['web-search', 'websearch web_search web.run google_web_search codesearch'],
-  ['subagent', 'task task_v2 agent spawn_agent spawn_subagent invoke_agent delegate_to_agent runsubagent'],
+  ['subagent', 'task task_v2 agent subagent spawn_agent spawn_subagent invoke_agent delegate_to_agent runsubagent'],
   [
     'plan',
     'exitplanmode exit_plan_mode todowrite todo_write write_todos update_plan create_plan createplan manage_todo_list',
   ],
-  ['ask', 'askuserquestion request_user_input ask_user question askquestion ask_question ask_user_question'],
+  [
+    'ask',
+    'askuserquestion request_user_input ask_user question askquestion ask_question ask_user_question vscode_askquestions',
+  ],
+  ['mcp', 'callmcptool call_mcp_tool'],
 ];
 const VERBS = new Map(
   TOOLS_BY_VERB.flatMap(([verb, tools]) => tools.split(/\s+/).map((tool) => [tool, verb] as const)),
 );
 
 export const verbOf = (tool: string): Verb =>
-  tool.startsWith('mcp_') ? 'mcp' : (VERBS.get(tool.toLowerCase()) ?? 'other');
+  tool.startsWith('mcp_') || tool.startsWith('mcp-') ? 'mcp' : (VERBS.get(tool.toLowerCase()) ?? 'other');
+
+/** The name that Claude Code and Codex give an MCP tool, for formats that name its server apart. */
+export const mcpName = (server: unknown, tool: unknown): string | undefined =>
+  typeof server === 'string' && typeof tool === 'string' ? `mcp__${server}__${tool}` : undefined;
 
 const pathIn = (input: Fields): string | undefined =>
   stringOf(
@@ -55,7 +64,9 @@ const pathIn = (input: Fields): string | undefined =>
       input.relative_workspace_path ??
       input.dir_path ??
       input.target_directory ??
-      input.targetDirectory,
+      input.targetDirectory ??
+      input.target_notebook ??
+      (Array.isArray(input.paths) ? input.paths[0] : input.paths),
   );
 
 const quoted = (word: string): string => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
@@ -81,7 +92,7 @@ function changesIn(tool: string, input: Fields, path: string | undefined): Chang
   return (Array.isArray(listed) ? listed.map(fieldsOf) : [input]).flatMap((edit) => {
     const file = pathIn(edit) ?? path;
     const added = edit.new_string ?? edit.new_source ?? edit.newString ?? edit.new_str ?? edit.newText;
-    const sketched = edit.code_edit ?? edit.code ?? edit.streamingContent;
+    const sketched = edit.code_edit ?? edit.code ?? edit.newCode ?? edit.streamingContent;
     const removed = edit.old_string ?? edit.oldString ?? edit.old_str ?? edit.oldText;
     return file === undefined ? [] : [keepChange(file, 'edit', stringOf(added ?? sketched), stringOf(removed))];
   });
@@ -106,7 +117,8 @@ export function newCall(id: string, line: number, ts: number | undefined, tool: 
     if (
       input.dangerouslyDisableSandbox === true ||
       input.sandbox_permissions === 'require_escalated' ||
-      input.with_escalated_permissions === true
+      input.with_escalated_permissions === true ||
+      listOf(input.required_permissions).includes('all')
     )
       call.unsandboxed = true;
   } else if (verb === 'edit') {

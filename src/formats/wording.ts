@@ -24,7 +24,7 @@ export function outcomeOfText(text: string, otherwise: Outcome = 'ok'): Outcome 
 
 /** What the person typed when declining. */
 export function declineReason(text: string): string {
-  const marker = /(?:the user said|for the rejection|with the following feedback):\s/.exec(text);
+  const marker = /(?:the user said|for the rejection|with the following feedback|User feedback):\s/.exec(text);
   return marker ? text.slice(marker.index + marker[0].length) : '';
 }
 

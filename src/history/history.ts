@@ -13,7 +13,7 @@ import { findSecrets } from '../secrets/find.ts';
 import type { Masker } from '../secrets/masker.ts';
 import { entriesOf, statOf } from '../sources/folders.ts';
 import { openFile } from '../sources/open.ts';
-import { pathOf, stampOf } from '../sources/stamp.ts';
+import { pathOf, stampSince } from '../sources/stamp.ts';
 import { rememberProject, storedProject } from './checkouts.ts';
 import { type Entry, type EntryHeader, type Masked, readEntry, writeEntry } from './entry.ts';
 import { type Erased, loadErased, withoutErased } from './erased.ts';
@@ -88,7 +88,7 @@ export class History {
     const name = entryName(source);
     const entry = this.load(name);
     const usable = entry?.reader === BUILD && entry.kept.join() === this.keptIn(entry.content).join();
-    const stamp = stampOf(source);
+    const stamp = await stampSince(source, entry?.stamp);
     if (usable && entry.stamp === stamp) return entry.content;
     try {
       const input = await openFile(source);

@@ -49,7 +49,8 @@ export function lastTestRun({ actions }: Turn): TestRun | undefined {
 
 export const isDecline = (event: Event): boolean => event.kind === 'call' && event.outcome === 'declined';
 
-export const lastStepOf = ({ events }: Turn): Event | undefined => events.findLast(({ kind }) => kind !== 'usage');
+export const lastStepOf = ({ events }: Turn): Event | undefined =>
+  events.findLast(({ kind }) => kind !== 'usage' && kind !== 'api-error');
 
 /** A person ended the turn, by an interrupt or by declining a call. */
 export function wasStopped(turn: Turn): boolean {

@@ -91,6 +91,12 @@ export interface Refusal extends Recorded {
   text: string;
 }
 
+/** A request to the model that failed for good, as with a spent quota or a lost connection. */
+export interface ApiError extends Recorded {
+  kind: 'api-error';
+  text: string;
+}
+
 /** One API response. `input` leaves out cached tokens. */
 export interface Usage extends Recorded {
   kind: 'usage';
@@ -117,4 +123,4 @@ export interface Rewind extends Recorded {
   to: string | null;
 }
 
-export type Event = Prompt | Reply | Call | Interrupt | Refusal | Usage | Compaction | Rewind;
+export type Event = Prompt | Reply | Call | Interrupt | Refusal | ApiError | Usage | Compaction | Rewind;

@@ -34,6 +34,8 @@ export interface Input {
   continues(cursor: Cursor): boolean;
   /** A file that the agent keeps near this one, by its path from this one's folder. */
   beside?(path: string): Input | undefined;
+  /** The names in a folder near this file, in order. */
+  namesBeside?(folder: string): string[];
   /** When the file was last written, in milliseconds since 1970. */
   changedAt?(): number;
   store?: Store;
@@ -75,7 +77,7 @@ export interface Format {
   json?(record: Outline): boolean;
   /** Tells it by the start of a text. */
   text?: RegExp;
-  /** Tells a SQLite store by a table. */
-  table?: string;
+  /** Tells a SQLite store by any of these tables. */
+  tables?: string[];
   load(): Promise<Reader>;
 }

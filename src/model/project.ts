@@ -30,6 +30,8 @@ export interface Discovery {
   present: string[];
   /** Paths, or `path#id` for one conversation of a SQLite store. */
   files: string[];
+  /** Titles by session id, where the agent keeps them apart from its sessions. They are not masked. */
+  titles?: Map<string, string>;
   /** Places that could not be searched. */
   warnings: Warning[];
 }

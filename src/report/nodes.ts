@@ -50,6 +50,11 @@ function filesTouched({ actions, session }: Turn, roots: string[]): string[] {
   return Array.from(paths, (path) => relativeTo(roots, path));
 }
 
+function apiErrorsOf({ events }: Turn): string[] | undefined {
+  const errors = events.filter((event) => event.kind === 'api-error');
+  return errors.length > 0 ? errors.map(({ text }) => excerpt(text, 200)) : undefined;
+}
+
 const recordIdOf = (event: Event): string => (event.kind === 'prompt' && event.recordId) || event.id;
 
 function nodeOf(turn: Turn, roots: string[], tokens: Tokens): Node {
@@ -78,6 +83,7 @@ function nodeOf(turn: Turn, roots: string[], tokens: Tokens): Node {
     cacheReadTokens: tokens.cacheReadTokens,
     cacheWriteTokens: tokens.cacheWriteTokens,
     reply: reply ? excerpt(reply.text, REPLY_LENGTH) : null,
+    apiErrors: apiErrorsOf(turn),
     actions: actions.map((action) => nodeAction(action, roots)),
     filesTouched: filesTouched(turn, roots),
     failureSignals: [],

@@ -49,6 +49,7 @@ function describe(
   if (event.kind === 'prompt') return { who: 'user', text: excerpt(event.text, 700) };
   if (event.kind === 'reply' || event.kind === 'refusal')
     return { who: 'agent', text: excerpt(event.text, isFocus ? 1300 : 500) };
+  if (event.kind === 'api-error') return { who: 'note', text: `The request failed: ${excerpt(event.text, 300)}` };
   if (event.kind !== 'call') return { who: 'note', text: NOTES[event.kind] ?? event.kind };
   const { tool, command, path, pattern, url, changes = [], input, outcome, output, orders } = event;
   const paths = unique([path ?? [], changes.map((change) => change.path)].flat()).map((file) =>

@@ -5,8 +5,11 @@ import { isInside, normalizePath } from '../common/paths.ts';
 import type { Discovery, Machine, Project } from '../model/project.ts';
 import { statOf } from './folders.ts';
 
+/** Says that a file could not be searched, and gives its sources: none. */
+export type Warn = (file: string, error: unknown) => string[];
+
 /** The project's sources in one place, which exists. */
-export type Finder = (place: string, project: Project, machine: Machine) => string[] | Promise<string[]>;
+export type Finder = (place: string, project: Project, machine: Machine, warn: Warn) => string[] | Promise<string[]>;
 
 interface Agent {
   agent: string;
@@ -14,6 +17,7 @@ interface Agent {
   places(machine: Machine, project: Project): string[];
   /** Called only when one of the places exists, so an absent agent costs a `stat` a place. */
   load(): Promise<Finder>;
+  titles?(firstPlace: string): Promise<Map<string, string>>;
 }
 
 /** The `User` folders of editors of the VS Code family. */
@@ -48,6 +52,7 @@ const AGENTS: Agent[] = [
     places: ({ home, env }) =>
       ['sessions', 'archived_sessions'].map((name) => join(env.CODEX_HOME || join(home, '.codex'), name)),
     load: async () => (await import('./agents/codex.ts')).findCodex,
+    titles: async (place) => (await import('./agents/codex-titles.ts')).codexTitles(place),
   },
   {
     agent: 'Gemini CLI',
@@ -102,16 +107,21 @@ const AGENTS: Agent[] = [
 /** Looks for every agent. A place that cannot be searched gives a warning, and does not stop the others. */
 export async function discover(project: Project, machine: Machine): Promise<Discovery[]> {
   const discoveries: Discovery[] = [];
-  for (const { agent, from, places, load } of AGENTS) {
+  for (const { agent, from, places, load, titles } of AGENTS) {
     const looked = places(machine, project);
     const discovery: Discovery = { agent, from, looked, present: looked.filter(statOf), files: [], warnings: [] };
+    const warn: Warn = (file, error) => {
+      discovery.warnings.push({ file, message: fileError('read', file, error).message });
+      return [];
+    };
     for (const place of discovery.present) {
       try {
-        discovery.files = discovery.files.concat(await (await load())(place, project, machine));
+        discovery.files = discovery.files.concat(await (await load())(place, project, machine, warn));
       } catch (error) {
-        discovery.warnings.push({ file: place, message: fileError('read', place, error).message });
+        warn(place, error);
       }
     }
+    if (titles && discovery.files.length > 0) discovery.titles = await titles(looked[0] as string);
     discoveries.push(discovery);
   }
   return discoveries;

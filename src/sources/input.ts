@@ -4,7 +4,7 @@ import { crc32 } from 'node:zlib';
 import { sumBy } from '../common/collections.ts';
 import { SteerlogError } from '../common/errors.ts';
 import type { Cursor, Input } from '../model/format.ts';
-import { isPlainFile } from './folders.ts';
+import { entriesOf, isPlainFile } from './folders.ts';
 
 /** The longest real lines hold a few screenshots, some tens of megabytes. */
 const MAX_LINE_BYTES = 256 * 2 ** 20;
@@ -139,6 +139,7 @@ export function fileInput(path: string): Input {
   return {
     ...inputOf(path, open, () => statSync(path).size),
     beside,
+    namesBeside: (folder) => entriesOf(join(dirname(path), folder)).map(({ name }) => name),
     changedAt: () => Math.round(statSync(path).mtimeMs),
   };
 }

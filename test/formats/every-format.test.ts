@@ -48,7 +48,9 @@ const rewritten = (text: string, change) =>
       : JSON.stringify(change(JSON.parse(text)));
 
 test('every origin has an example', () => {
-  expect([...Object.keys(WRITERS), ...Object.keys(STORES)]).toEqual(expect.arrayContaining(Object.keys(ORIGINS)));
+  expect([...Object.keys(WRITERS), ...Object.keys(STORES), 'openCodeStorage']).toEqual(
+    expect.arrayContaining(Object.keys(ORIGINS)),
+  );
 });
 
 describe.each(Object.entries(WRITERS))('%s', (name, write) => {

@@ -6,7 +6,7 @@ import { findProject } from '../../src/sources/project.ts';
 import { digest, digestOf } from '../support/read.ts';
 import { GEMINI_STORY, openCodeStory } from '../support/recorded-agents.ts';
 import { CLI, sandbox } from '../support/sandbox.ts';
-import { recordGemini, recordOpenCode } from './support/record-agents.ts';
+import { recordCopilot, recordGemini, recordOpenCode } from './support/record-agents.ts';
 
 async function found({ machine }) {
   const sources = (await discover(findProject(machine), machine)).flatMap(({ files }) => files);
@@ -19,6 +19,37 @@ test('finds and reads what the real Gemini CLI writes', async () => {
   const box = sandbox();
   await recordGemini(box);
   expect(await found(box)).toMatchObject(GEMINI_STORY);
+});
+
+test('finds and reads what the real Copilot CLI writes', async () => {
+  const box = sandbox();
+  await recordCopilot(box);
+  expect(await found(box)).toMatchObject({
+    prompts: [
+      'add a config file',
+      'install the parser',
+      'we use pnpm here',
+      'install the linter',
+      'check the folder',
+      'spend it all',
+    ],
+    calls: [
+      `edit ${box.project}/config.yaml: ok`,
+      'shell touch installed-with-npm: declined',
+      'shell touch linter: declined',
+      'shell ls no-such-folder: error',
+    ],
+    interrupts: 0,
+    apiErrors: ['400 Credit balance is too low'],
+    // Seven answers, each of 10 tokens in and 5 out.
+    tokens: [70, 35, 0],
+  });
+});
+
+test('finds and reads the files of a real OpenCode from before its store', async () => {
+  const box = sandbox();
+  await recordOpenCode(box, ['true'], 'opencode-storage');
+  expect(await found(box)).toMatchObject(openCodeStory(box.project));
 });
 
 test('finds and reads the store of the real OpenCode, also while it runs', async () => {

@@ -2,11 +2,13 @@ import { createHash } from 'node:crypto';
 import { mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, utimesSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { DatabaseSync } from '@photostructure/sqlite';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { pathOfUri } from '../../src/common/uri.ts';
+import * as reading from '../../src/formats/read.ts';
 import { discover } from '../../src/sources/discover.ts';
 import { findProject, owns } from '../../src/sources/project.ts';
-import { EXCHANGES, STORES, talk, uuid, WRITERS } from '../support/agent-files.ts';
+import { EXCHANGES, jsonLines, openCodeStorage, STORES, talk, uuid, WRITERS } from '../support/agent-files.ts';
 import { sandbox } from '../support/sandbox.ts';
 
 const saying = (prompt: string, seed: number, cwd: string) =>
@@ -34,6 +36,10 @@ const cursorStore = ({ home }) => join(home, '.config/Cursor/User/globalStorage/
 const openCodeStore = ({ home }) => join(home, '.local/share/opencode/opencode.db');
 const cursorTranscript = ({ cwd, seed }) =>
   `../.cursor/projects/${cwd.slice(1).replace(/\W+/g, '-')}/agent-transcripts/${uuid(seed)}/${uuid(seed)}.jsonl`;
+function saveInStorage(box, given, session = {}) {
+  for (const [path, text] of openCodeStorage(given, session))
+    box.write(`../.local/share/opencode/storage/${path}`, text);
+}
 const each = (save) => (box, talks) => talks.map((given) => save(box, given));
 
 /** Puts conversations where each agent keeps them. */
@@ -55,6 +61,15 @@ const PLACES = {
   'Copilot CLI': each((box, given) =>
     box.write(`../.copilot/session-state/${given.seed}/events.jsonl`, WRITERS.copilotCli(given)),
   ),
+  'Copilot CLI, by its workspace file': each((box, given) => {
+    box.write(`../.copilot/session-state/${given.seed}/events.jsonl`, WRITERS.copilotCli({ ...given, cwd: undefined }));
+    box.write(`../.copilot/session-state/${given.seed}/workspace.yaml`, `id: a\ncwd: ${given.cwd}\n`);
+  }),
+  'Copilot CLI, by the folder that was trusted': each((box, given) => {
+    const trust = { type: 'session.info', data: { message: `Folder ${given.cwd} has been added to trusted folders.` } };
+    const log = WRITERS.copilotCli({ ...given, cwd: undefined }) + jsonLines([trust]);
+    box.write(`../.copilot/session-state/${given.seed}.jsonl`, log);
+  }),
   'Cursor, transcripts': each((box, given) => box.write(cursorTranscript(given), WRITERS.cursorTranscript(given))),
   'Cursor, listed by workspace': (box, talks) =>
     addTo('cursorStore', cursorStore(box), (store) => {
@@ -76,6 +91,7 @@ const PLACES = {
       store.insert('ItemTable', 'composer.composerHeaders', { allComposers });
     }),
   OpenCode: (box, talks) => addTo('openCodeStore', openCodeStore(box), (store) => talks.map(store.add)),
+  'OpenCode, before its store': each(saveInStorage),
   Grok: each((box, given) =>
     box.write(
       `../.grok/sessions/${encodeURIComponent(given.cwd)}/${uuid(given.seed)}/updates.jsonl`,
@@ -149,6 +165,31 @@ describe('a SQLite store', () => {
     },
   );
 
+  test.each([
+    ['Cursor, listed globally and in transcripts too', 'cursorStore', cursorStore, 'cursorDiskKV', 'value'],
+    ['OpenCode', 'openCodeStore', openCodeStore, 'part', 'data'],
+    ['Grok, community', 'grokStore', ({ home }) => join(home, '.grok/grok.db'), 'messages', 'message_json'],
+  ])('%s: a write has only its own conversation read again', async (place, _, pathIn, table, column) => {
+    const box = sandbox();
+    PLACES[place](box, [saying('Add a menu', 1, box.project), saying('Add a logo', 2, box.project)]);
+    await box.report();
+    const database = new DatabaseSync(pathIn(box));
+    database.exec(`UPDATE ${table} SET ${column} = replace(${column}, 'a logo', 'a footer')`);
+    database.close();
+    const read = vi.spyOn(reading, 'readInput');
+    onTestFinished(() => read.mockRestore());
+    expect(await promptsOf(box)).toEqual(['Add a menu', 'Add a footer']);
+    expect(read.mock.calls.map(([{ name }]) => name)).toEqual([`${pathIn(box)}#${uuid(2)}`]);
+  });
+
+  test('that is broken hides no other of the same agent', async () => {
+    const box = sandbox();
+    const broken = box.write('../.local/share/opencode/opencode-beta.db', `SQLite format 3\0${'x'.repeat(5000)}`);
+    PLACES.OpenCode(box, [saying('Add a menu', 1, box.project)]);
+    const found = (await discover(findProject(box.machine), box.machine)).find(({ from }) => from === 'opencode');
+    expect(found).toMatchObject({ files: [`${openCodeStore(box)}#${uuid(1)}`], warnings: [{ file: broken }] });
+  });
+
   test('keeps in the history a conversation that its program has deleted', async () => {
     const box = sandbox();
     PLACES.OpenCode(box, [saying('Add a menu', 1, box.project)]);
@@ -157,6 +198,42 @@ describe('a SQLite store', () => {
     PLACES.OpenCode(box, [saying('Add a footer', 2, box.project)]);
     expect(await promptsOf(box)).toEqual(['Add a menu', 'Add a footer']);
   });
+});
+
+test("OpenCode's older files: a subagent's subagent joins the session, and a new message is seen", async () => {
+  const box = sandbox();
+  saveInStorage(box, saying('Add a menu', 1, box.project));
+  saveInStorage(box, saying('List the files', 2, box.project), { parentID: 'ses_1' });
+  saveInStorage(box, saying('Count them', 3, box.project), { parentID: 'ses_2' });
+  expect((await box.report()).stats).toMatchObject({ sessions: 1, prompts: 1, toolUses: 3 });
+
+  const later = { id: 'msg_9', role: 'user', time: { created: Date.UTC(2026, 5) } };
+  box.write('../.local/share/opencode/storage/part/msg_9/a.json', '{"type":"text","text":"Add a footer"}');
+  box.write('../.local/share/opencode/storage/message/ses_1/msg_9.json', JSON.stringify(later));
+  expect(await promptsOf(box)).toEqual(['Add a menu', 'Add a footer']);
+});
+
+test('a Grok subagent joins the session whose folder names it', async () => {
+  const box = sandbox();
+  const [parent, child] = PLACES.Grok(box, [saying('Add a menu', 1, box.project), saying('List it', 2, box.project)]);
+  box.write(join(child, '../summary.json'), '{"session_kind":"subagent"}');
+  box.write(join(parent, `../subagents/${uuid(2)}/meta.json`), '{}');
+  expect((await box.report()).stats).toMatchObject({ sessions: 1, prompts: 1, toolUses: 2 });
+});
+
+test('a Codex thread has the latest name in the index, also when its rollout has not changed', async () => {
+  const box = sandbox();
+  const rollout = [
+    { type: 'session_meta', payload: { id: uuid(1), cwd: box.project } },
+    { type: 'event_msg', payload: { type: 'user_message', message: 'Add a menu' } },
+  ];
+  box.write('../.codex/sessions/2026/05/01/rollout-a.jsonl', jsonLines(rollout));
+  const names = [];
+  for (const name of ['Menu', 'The café menu']) {
+    names.push({ id: uuid(1), thread_name: name }, { id: uuid(2), thread_name: 'Another' });
+    box.write('../.codex/session_index.jsonl', jsonLines(names));
+    expect((await box.report()).sessions).toMatchObject([{ title: name }]);
+  }
 });
 
 test('a broken source does not stop the others, and doctor tells all', async () => {

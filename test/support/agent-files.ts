@@ -93,6 +93,19 @@ const openCodeMessages = (given: Talk) =>
     },
   ]);
 
+/** OpenCode's files from before SQLite, by their paths under `storage/`. */
+export function openCodeStorage(given: Talk, session = {}) {
+  const id = `ses_${given.seed}`;
+  const files = {
+    [`session/p/${id}.json`]: { id, projectID: 'p', directory: given.cwd, time: { created: 1 }, ...session },
+  };
+  for (const [order, { info, parts }] of openCodeMessages(given).entries()) {
+    files[`message/${id}/msg_${String(order).padStart(4, '0')}.json`] = info;
+    for (const [index, part] of parts.entries()) files[`part/${info.id}/prt_${index}.json`] = part;
+  }
+  return Object.entries(files).map(([path, record]) => [path, JSON.stringify(record, null, 2)]);
+}
+
 export const grokUpdate = (sessionId: string, update: object, timestamp = 1_780_000_000) => ({
   timestamp,
   method: 'session/update',
@@ -380,14 +393,14 @@ export const STORES = {
   ),
   openCodeStore: storeWith(
     `CREATE TABLE session (id PRIMARY KEY, parent_id, directory, title, version, revert, time_created);
-    CREATE TABLE message (id PRIMARY KEY, session_id, time_created, data); CREATE INDEX m ON message (session_id);
-    CREATE TABLE part (id PRIMARY KEY, message_id, session_id, data); CREATE INDEX p ON part (session_id)`,
+    CREATE TABLE message (id PRIMARY KEY, session_id, time_created, time_updated, data); CREATE INDEX m ON message (session_id);
+    CREATE TABLE part (id PRIMARY KEY, message_id, session_id, time_updated, data); CREATE INDEX p ON part (session_id)`,
     (insert, given) => {
       const session = uuid(given.seed);
       insert('session', session, null, given.cwd, 'Menu', '1.19.5', null, steps(given)[0].ms);
       for (const { info, parts } of openCodeMessages(given)) {
-        insert('message', info.id, session, info.time.created, { ...info, id: undefined });
-        for (const [index, part] of parts.entries()) insert('part', `${info.id}.${index}`, info.id, session, part);
+        insert('message', info.id, session, info.time.created, 1, { ...info, id: undefined });
+        for (const [index, part] of parts.entries()) insert('part', `${info.id}.${index}`, info.id, session, 1, part);
       }
     },
   ),

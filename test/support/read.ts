@@ -24,6 +24,7 @@ export function digest({ transcripts }) {
     ),
     interrupts: of('interrupt').length,
     refusals: of('refusal').length,
+    apiErrors: of('api-error').map(({ text }) => text),
     compactions: of('compaction').length,
     tokens: [sum('input'), sum('output'), sum('cacheRead')],
   };

@@ -4,6 +4,7 @@ import type { Event, Prompt } from '../../model/event.ts';
 import type { ReadContext, Reader } from '../../model/format.ts';
 import type { Origin, Transcript } from '../../model/session.ts';
 import { readJsonLines } from '../json-lines.ts';
+import { keepError } from '../keep-error.ts';
 import { keepReply } from '../keep-result.ts';
 import { textOf } from '../tools.ts';
 import { Branches, type BranchState } from './branches.ts';
@@ -119,6 +120,8 @@ class ClaudeReader {
     if (!place.subagent && message.model !== '<synthetic>') this.state.stopped = false;
     this.work.addResponse(record, place, record.cwd === this.transcript.cwd ? undefined : stringOf(record.cwd));
     if (message.stop_reason === 'refusal') this.addRefusal(textOf(message.content), place);
+    else if (record.isApiErrorMessage)
+      this.events.push({ kind: 'api-error', ...place, text: keepError(textOf(message.content)) });
   }
 
   /** Older clients copy a subagent's messages into the parent's file. */

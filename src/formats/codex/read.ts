@@ -4,6 +4,7 @@ import type { Call, Event } from '../../model/event.ts';
 import type { ReadContext, Reader } from '../../model/format.ts';
 import type { Origin, Transcript } from '../../model/session.ts';
 import { readJsonLines } from '../json-lines.ts';
+import { keepError } from '../keep-error.ts';
 import { keepReply } from '../keep-result.ts';
 import { textOf } from '../tools.ts';
 import { type CallState, Calls, type Moment } from './calls.ts';
@@ -207,12 +208,19 @@ class CodexReader {
         this.transcript.title = stringOf(item.thread_name);
         break;
       case 'error':
-      case 'task_complete': {
-        const error = item.type === 'error' ? item : fieldsOf(item.error);
-        if (error.codex_error_info !== 'cyber_policy' || state.counts.refusal) break;
-        this.push({ kind: 'refusal', ...this.place('refusal'), text: keepReply(stringOf(error.message) ?? '') });
-      }
+        this.addError(item);
+        break;
+      case 'task_complete':
+        if (item.error) this.addError(fieldsOf(item.error));
     }
+  }
+
+  /** A turn's error can be written twice: when it happens, and when the turn ends. */
+  private addError({ codex_error_info: cause, message }: Fields): void {
+    const kind = cause === 'cyber_policy' ? 'refusal' : 'api-error';
+    if (this.state.counts[kind] && this.state.turn !== '') return;
+    const text = kind === 'refusal' ? keepReply(stringOf(message) ?? '') : keepError(stringOf(message));
+    this.push({ kind, ...this.place(kind), text });
   }
 
   private addPrompt(text: string): void {

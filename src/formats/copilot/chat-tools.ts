@@ -5,11 +5,10 @@ import type { Call, Outcome } from '../../model/event.ts';
 import { keepChange } from '../keep-change.ts';
 import { wordOf } from '../loose.ts';
 import { argumentsOf, type Recorder } from '../recorder.ts';
-import { verbOf } from '../tools.ts';
+import { mcpName, verbOf } from '../tools.ts';
 import { outcomeOfText } from '../wording.ts';
+import { wasRefused } from './confirmation.ts';
 
-/** The kinds of `isConfirmed` that mean no. */
-const [DENIED, SKIPPED] = [0, 5];
 const DEEPEST_RESULT = 40;
 
 export function pathOf(uri: unknown): string | undefined {
@@ -44,8 +43,7 @@ function pairWithRounds(items: Fields[], metadata: Fields): Map<Fields, Fields |
 }
 
 function outcomeOf(item: Fields, text: string, wasStopped: boolean): Outcome | undefined {
-  const answer = fieldsOf(item.isConfirmed).type;
-  if (item.isConfirmed === false || answer === DENIED || answer === SKIPPED) return 'declined';
+  if (wasRefused(item.isConfirmed)) return 'declined';
   if (item.isComplete === false) return wasStopped ? 'interrupted' : undefined;
   const failed =
     fieldsOf(item.resultDetails).isError === true ||
@@ -81,7 +79,9 @@ export class ResponseTools {
     input.command = typed.userEdited ?? typed.toolEdited ?? typed.original ?? data.command ?? input.command;
     if (!asked) input.filePath ??= pathOf(Object.values(fieldsOf(fieldsOf(item.invocationMessage).uris))[0]);
     recorder.subagent = Boolean(item.subAgentInvocationId || item.fromSubAgent) || undefined;
-    const call = recorder.call(item.toolCallId, item.toolId, input, this.model);
+    const source = fieldsOf(item.source);
+    const mcpTool = source.type === 'mcp' && mcpName(source.label, wordOf(item.toolId).replace(/^mcp_[^_]*_/, ''));
+    const call = recorder.call(item.toolCallId, mcpTool || item.toolId, input, this.model);
     if (call.verb === 'shell' && /^(?:pwsh|powershell)$/.test(wordOf(data.language))) call.dialect = 'powershell';
     if (call.verb === 'edit') this.lastEdit = call;
     const text = textIn(this.results[wordOf(asked?.id)]) || textIn(data.terminalCommandOutput);
@@ -90,13 +90,22 @@ export class ResponseTools {
     recorder.subagent = undefined;
   }
 
+  /** Files that the editor removed. An entry that also names a new file is a move or a creation. */
+  addDeletions({ edits }: Fields): void {
+    for (const { oldResource, newResource } of listOf(edits).map(fieldsOf)) {
+      const path = newResource ? undefined : pathOf(oldResource);
+      if (path === undefined || this.lastEdit?.changes?.some((change) => change.path === path)) continue;
+      this.recorder.result(this.recorder.implied('delete', { path }, this.model), 'ok', '');
+    }
+  }
+
   /** An edit as the editor made it. It stands for the arguments where those are not on record. */
   addEdit({ uri, edits }: Fields): void {
     const path = pathOf(uri);
     if (path === undefined) return;
     const call = this.lastEdit ?? this.recorder.implied('edit', {}, this.model);
     if (call.implied) this.recorder.result(call, 'ok', '');
-    if (call.changes?.some(({ added, removed }) => added || removed)) return;
+    if (call.changes?.some(({ op, added, removed }) => added || removed || op === 'delete')) return;
     const added = listOf(edits).flatMap((group) => listOf(group).map((edit) => stringOf(fieldsOf(edit).text) ?? ''));
     call.changes = [keepChange(path, /create/i.test(call.tool) ? 'write' : 'edit', added.join('\n'))];
   }

@@ -49,6 +49,7 @@ function addRequest(recorder: Recorder, { fields: request, line }: Request): voi
       endReply();
       tools.addCall(item, wasStopped);
     } else if (item.kind === 'textEditGroup') tools.addEdit(item);
+    else if (item.kind === 'workspaceEdit') tools.addDeletions(item);
     else words += wordsOf(item);
   }
 
@@ -66,6 +67,7 @@ function addRequest(recorder: Recorder, { fields: request, line }: Request): voi
     thinking: response.filter(({ kind, value }) => kind === 'thinking' && value).length,
   });
   if (error.responseIsFiltered === true) recorder.refusal(stringOf(error.message) ?? '');
+  else if (error.message && !wasStopped) recorder.apiError(error.message);
   if (wasStopped) recorder.interrupt();
 }
 

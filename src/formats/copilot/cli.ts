@@ -1,5 +1,6 @@
-import { countOf, type Fields, fieldsOf, listOf, stringOf, timeOf } from '../../common/json.ts';
-import type { Call, Usage } from '../../model/event.ts';
+import { workspaceValue } from '../../common/copilot-workspace.ts';
+import { type Fields, fieldsOf, listOf, stringOf, timeOf } from '../../common/json.ts';
+import type { Call } from '../../model/event.ts';
 import type { Reader } from '../../model/format.ts';
 import type { Fact } from '../../model/session.ts';
 import { readJsonLines } from '../json-lines.ts';
@@ -7,20 +8,22 @@ import { wordOf } from '../loose.ts';
 import { CACHE_TOKENS, ORIGINS } from '../origins.ts';
 import { type Description, Recorder } from '../recorder.ts';
 import { resultText } from '../role-messages.ts';
-import { outcomeOfText, typedText } from '../wording.ts';
+import { mcpName } from '../tools.ts';
+import { declineReason, outcomeOfText, typedText } from '../wording.ts';
+import { CliUsage } from './cli-usage.ts';
 
 const BOOKKEEPING =
-  /^(?:(?:hook|subagent|skill|system)\.|assistant\.(?:turn_|reasoning|intent|usage)|permission\.requested|tool\.(?:execution_p|user_requested)|session\.(?:info|warning|error|idle|resume|mode_changed|plan_changed|context_changed|truncation|compaction_start|task_complete|usage_|workspace_file_changed))/;
+  /^(?:(?:hook|subagent|skill|system|permission|external_tool|human_response|mcp|tool_search)\.|assistant\.(?:turn_|reasoning|intent|usage|fusion_)|tool\.(?:execution_p|user_requested)|session\.(?:warning|idle|resume|mode|plan_changed|context_|truncation|compaction_start|task_complete|usage_|workspace_file_changed|auto|binary_asset|canvas\.|completion_receipt|fusion_|handoff|permission|remote_|request_body|schedule_|session_limits))/;
 const EXIT_CODE = /<(?:exited|shellId: \S+ completed) with exit code (\d+)>\s*$/;
+const FORKED = /^Forked from .{0,400}?\(([\da-f-]{36})\) as /s;
 
 class CopilotCliReader {
   readonly recorder = new Recorder();
+  readonly usage = new CliUsage(this.recorder);
   readonly description: Description;
-  /** Each model's totals so far, which are written when the session is closed. */
-  totals: Fields | undefined;
   private model: string | undefined;
-  private readonly responses: Usage[] = [];
-  private counted = 0;
+  private lastCall: Call | undefined;
+  private isFiltered = false;
 
   constructor(file: string) {
     this.description = { file };
@@ -32,19 +35,22 @@ class CopilotCliReader {
     const data = fieldsOf(given);
     recorder.at(line, timeOf(timestamp), id);
     recorder.subagent = Boolean(agentId || data.parentToolCallId) || undefined;
-    if (type === 'session.start') this.describe(data);
+    if (type === 'user.message') this.addPrompt(data);
+    else if (type === 'assistant.message') this.addAnswer(data);
+    else if (type === 'tool.execution_start') this.addCall(data.toolCallId, data.toolName, data, data.model);
+    else if (type === 'tool.execution_complete') this.addResult(data);
+    else if (type === 'permission.completed') this.addDecision(data);
+    else if (type === 'session.usage_record') this.addReceipt(fieldsOf(data.usage));
+    else if (type === 'session.start') this.describe(data);
     else if (type === 'session.title_changed') this.description.title = stringOf(data.title);
+    else if (type === 'session.info') this.description.forkedFrom ??= FORKED.exec(wordOf(data.message))?.[1];
     else if (type === 'session.model_change')
       this.model = data.newModel === 'auto' ? undefined : stringOf(data.newModel);
     else if (type === 'session.compaction_complete') recorder.compaction();
-    else if (type === 'session.shutdown') this.close(data);
-    else if (type === 'user.message') this.addPrompt(data);
-    else if (type === 'assistant.message') this.addAnswer(data);
-    else if (type === 'tool.execution_start') this.addCall(data.toolCallId, data.toolName, data);
-    else if (type === 'tool.execution_complete') this.addResult(data);
-    else if (type === 'permission.completed') this.addDecision(data);
-    else if (type !== 'abort') return BOOKKEEPING.test(wordOf(type));
-    else if (wordOf(data.reason).startsWith('user')) recorder.interrupt();
+    else if (type === 'session.error') recorder.apiError(data.message);
+    else if (type === 'session.shutdown') this.usage.addTotals(fieldsOf(data.modelMetrics));
+    else if (type === 'abort') this.abort(data);
+    else return BOOKKEEPING.test(wordOf(type));
     return true;
   }
 
@@ -60,77 +66,86 @@ class CopilotCliReader {
     });
   }
 
-  private close({ modelMetrics }: Fields): void {
-    if (Object.keys(fieldsOf(modelMetrics)).length === 0) return;
-    this.totals = fieldsOf(modelMetrics);
-    this.counted = this.responses.length;
-  }
-
   private addPrompt({ content, source, isAutopilotContinuation, delivery }: Fields): void {
-    if (isAutopilotContinuation || /^(?:skill-|agent-|system)/.test(wordOf(source))) return;
+    this.lastCall = undefined;
+    if (isAutopilotContinuation || (source && /^(?:skill-|agent-|system|schedule)/.test(wordOf(source)))) return;
     const via = delivery === 'queued' || delivery === 'steering' ? 'queued' : 'typed';
     this.recorder.prompt(typedText(stringOf(content) ?? ''), via);
   }
 
+  private addReceipt(receipt: Fields): void {
+    this.usage.addReceipt(receipt);
+    this.isFiltered = receipt.contentFilterTriggered === true;
+  }
+
   private addAnswer(data: Fields): void {
     const model = stringOf(data.model) ?? this.model;
-    this.responses.push(
-      this.recorder.usage(model, { output: data.outputTokens, thinking: data.reasoningText ? 1 : 0 }),
-    );
-    this.recorder.reply(stringOf(data.content) ?? '');
+    this.usage.addResponse(model, data);
+    if (this.isFiltered) this.recorder.refusal(stringOf(data.content) ?? '');
+    else this.recorder.reply(stringOf(data.content) ?? '');
+    this.isFiltered = false;
     for (const request of listOf(data.toolRequests).map(fieldsOf))
-      this.addCall(request.toolCallId, request.name, { model, ...request });
+      this.addCall(request.toolCallId, request.name, request, model);
   }
 
   /** A call is on record when it is asked for, and again when it starts. */
-  private addCall(id: unknown, tool: unknown, data: Fields): void {
+  private addCall(id: unknown, name: unknown, data: Fields, model: unknown): void {
     const known = this.recorder.callWith(id);
-    if (known && (id !== 'REDACTED' || data.toolName !== undefined)) return;
-    this.recorder.call(id, tool, data.arguments, stringOf(data.model) ?? this.model);
+    const mcpTool = mcpName(data.mcpServerName, data.mcpToolName ?? name);
+    if (!known || (id === 'REDACTED' && data.toolName === undefined))
+      this.lastCall = this.recorder.call(id, mcpTool ?? name, data.arguments, stringOf(model) ?? this.model);
+    else if (mcpTool) Object.assign(known, { tool: mcpTool, verb: 'mcp' });
   }
 
   private addDecision({ toolCallId, result }: Fields): void {
     const { kind, feedback } = fieldsOf(result);
-    if (!wordOf(kind).startsWith('denied')) return;
-    const byPerson = kind === 'denied-interactively-by-user';
+    // Esc at the question cancels it.
+    const byPerson = kind === 'denied-interactively-by-user' || kind === 'cancelled';
+    if (!byPerson && !wordOf(kind).startsWith('denied')) return;
     this.recorder.result(this.recorder.callWith(toolCallId), byPerson ? 'declined' : 'denied', wordOf(kind));
     this.recorder.subagent = undefined;
     if (byPerson) this.recorder.prompt(stringOf(feedback) ?? '', 'decline');
   }
 
-  private addResult({ toolCallId, success, result, error, model }: Fields): void {
-    const call: Call | undefined = this.recorder.callWith(toolCallId);
+  private addResult({ toolCallId, success, result, error, model, shellExecution }: Fields): void {
+    const call = this.recorder.callWith(toolCallId);
     if (!call || call.outcome === 'declined' || call.outcome === 'denied') return;
     call.model ??= stringOf(model);
     const text = resultText(error ?? result);
     const { code } = fieldsOf(error);
-    const failure = code === 'rejected' ? 'declined' : code === 'denied' ? 'denied' : outcomeOfText(text, 'error');
-    const exitCode = Number(EXIT_CODE.exec(text.slice(-100))?.[1] ?? 0);
-    this.recorder.result(call, success === false ? failure : 'ok', text, exitCode);
-    if (call.verb === 'ask') this.recorder.prompt(/^User responded: (.+)/s.exec(text)?.[1] ?? '', 'answer');
+    // Clients that keep no record of the question call a person's "no" denied too, and only the words tell.
+    const failure = code === 'rejected' ? 'declined' : code === 'denied' ? 'denied' : 'error';
+    const worded = success === false ? outcomeOfText(text, 'error') : 'ok';
+    const outcome = worded === 'error' ? failure : worded;
+    const printed = call.verb === 'shell' ? EXIT_CODE.exec(text.slice(-100))?.[1] : undefined;
+    this.recorder.result(call, outcome, text, fieldsOf(shellExecution).exitCode ?? Number(printed ?? 0));
+    if (outcome === 'declined') this.recorder.prompt(declineReason(text), 'decline');
+    else if (call.verb === 'ask') this.addWrittenAnswer(call, /^User responded: (.+)/s.exec(text)?.[1] ?? '');
   }
 
-  /** Only the totals have input tokens. They go to each model's last response, with any output not yet counted. */
-  addTotals(): void {
-    const responses = this.responses.slice(0, this.counted);
-    for (const [model, metrics] of Object.entries(this.totals ?? {})) {
-      const { inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens } = fieldsOf(fieldsOf(metrics).usage);
-      const own = responses.filter((response) => (response.model ?? model) === model);
-      const last = own.findLast((response) => response.model === model) ?? this.recorder.usage(model);
-      last.cacheRead = countOf(cacheReadTokens);
-      last.cacheWrite = countOf(cacheWriteTokens);
-      last.input = countOf(countOf(inputTokens) - last.cacheRead - last.cacheWrite);
-      last.output += countOf(own.reduce((rest, { output }) => rest - output, countOf(outputTokens)));
-    }
+  /** A form's answer has the same words whether it was picked or typed. */
+  private addWrittenAnswer({ input }: Call, answer: string): void {
+    if (!input?.includes(JSON.stringify(answer))) this.recorder.prompt(answer, 'answer');
+  }
+
+  /** A call that was running gets no result. */
+  private abort({ reason }: Fields): void {
+    if (!wordOf(reason).startsWith('user')) return;
+    if (this.lastCall?.outcome === 'unknown') this.recorder.result(this.lastCall, 'interrupted', '');
+    this.recorder.interrupt();
   }
 }
 
 export const readCopilotCli: Reader = (input, context) => {
   const reader = new CopilotCliReader(input.name);
   readJsonLines(input, context, (event, line) => reader.add(event, line) || context.unknown(event.type));
-  reader.addTotals();
+  const { recorder, usage, description } = reader;
+  usage.finish();
+  const workspace = input.beside?.('workspace.yaml')?.text() ?? '';
+  description.cwd ??= workspaceValue(workspace, 'cwd');
+  description.title ??= workspaceValue(workspace, 'name') ?? workspaceValue(workspace, 'summary');
   const { copilotCli } = ORIGINS;
-  const whileOpen: Fact[] = reader.totals ? [] : ['inputTokens', ...CACHE_TOKENS];
+  const whileOpen: Fact[] = usage.knowsInput ? [] : ['inputTokens', ...CACHE_TOKENS];
   const origin = { ...copilotCli, notRecorded: [...copilotCli.notRecorded, ...whileOpen] };
-  return { transcripts: [reader.recorder.finish(origin, reader.description)] };
+  return { transcripts: [recorder.finish(origin, description)] };
 };

@@ -6,6 +6,7 @@ import { wordOf } from '../loose.ts';
 import { ORIGINS } from '../origins.ts';
 import { argumentsOf, Recorder } from '../recorder.ts';
 import { momentOf, outcomeOfStatus, resultText } from '../role-messages.ts';
+import { mcpName } from '../tools.ts';
 import { outcomeOfText } from '../wording.ts';
 
 const [USER, ASSISTANT] = [1, 2];
@@ -14,7 +15,9 @@ const WITH_PREFIX = "FROM cursorDiskKV WHERE key > ? || ':' AND key < ? || ';'";
 
 function addTool(recorder: Recorder, tool: Fields, model: string | undefined): void {
   const input = { ...argumentsOf(tool.params), ...argumentsOf(tool.rawArgs) };
-  const call = recorder.call(stringOf(tool.toolCallId)?.split('\n', 1)[0], tool.name, input, model);
+  const { serverName, name } = fieldsOf(listOf(input.tools)[0]);
+  const id = stringOf(tool.toolCallId)?.split('\n', 1)[0];
+  const call = recorder.call(id, mcpName(serverName, name) ?? tool.name, input, model);
   const result = argumentsOf(tool.result);
   const error = argumentsOf(tool.error);
   const text =
@@ -42,6 +45,7 @@ function addBubbles(recorder: Recorder, context: ReadContext, bubbles: Fields[],
       if (input || output || thinking || text) recorder.usage(model, { input, output, thinking: thinking ? 1 : 0 });
       recorder.reply(stringOf(text || rawText) ?? '');
       if (fieldsOf(toolFormerData).name) addTool(recorder, fieldsOf(toolFormerData), model);
+      if (bubble.errorDetails) recorder.apiError(fieldsOf(bubble.errorDetails).message);
     } else context.unknown(type);
   }
 }
@@ -72,6 +76,7 @@ function readComposer(query: Query, context: ReadContext, id: string, file: stri
     file,
     subagent: recorder.subagent,
     title: stringOf(composer.name),
+    branch: stringOf(composer.createdOnBranch),
     cwd: stringOf(fieldsOf(fieldsOf(composer.workspaceIdentifier).uri).fsPath),
   });
 }
@@ -91,9 +96,10 @@ function readTabs(query: Query, context: ReadContext, file: string): Transcript[
 export const readCursorStore: Reader = ({ name, store }, context) => {
   const read = (query: Query): Transcript[] => {
     if (store?.conversation) return [readComposer(query, context, store.conversation, name)];
-    const ids = query(`SELECT key ${WITH_PREFIX}`, 'composerData', 'composerData').map(({ key }) =>
-      wordOf(key).replace('composerData:', ''),
-    );
+    const rows = hasTable(query, 'cursorDiskKV')
+      ? query(`SELECT key ${WITH_PREFIX}`, 'composerData', 'composerData')
+      : [];
+    const ids = rows.map(({ key }) => wordOf(key).replace('composerData:', ''));
     return [...ids.map((id) => readComposer(query, context, id, `${name}#${id}`)), ...readTabs(query, context, name)];
   };
   return { transcripts: store?.read(read) ?? [] };

@@ -1,6 +1,7 @@
 import { type Fields, fieldsOf } from '../../common/json.ts';
 import type { Input, Reader, Reading } from '../../model/format.ts';
 import { readJsonLines } from '../json-lines.ts';
+import { wordOf } from '../loose.ts';
 import { ORIGINS } from '../origins.ts';
 import { Recorder } from '../recorder.ts';
 import { recordMessage } from '../role-messages.ts';
@@ -36,11 +37,13 @@ function readWith({ name, changedAt }: Input, fill: (recorder: Recorder) => void
 
 export const readCursorTranscript: Reader = (input, context) =>
   readWith(input, (recorder) =>
-    readJsonLines(input, context, ({ role, type, status, message: given }, line) => {
+    readJsonLines(input, context, ({ role, type, status, error, message: given }, line) => {
       const message = fieldsOf(given);
       recorder.at(line, role === 'user' ? timeAhead(textOf(message.content)) : undefined);
       if (type === 'turn_ended') {
-        if (status === 'aborted' || status === 'cancelled') recorder.interrupt();
+        if (status === 'aborted' || status === 'cancelled' || wordOf(error).startsWith('User aborted'))
+          recorder.interrupt();
+        else if (status === 'error') recorder.apiError(error);
       } else if (!recordMessage(recorder, role, message)) context.unknown(role ?? type);
     }),
   );

@@ -81,6 +81,7 @@ function addMessage(recorder: Recorder, context: ReadContext, { record, line, sy
     const text = wordsIn(record.content);
     if (/^(?:Request cancelled|User cancelled the request)/.test(text)) recorder.interrupt();
     else if (REFUSED.test(text)) recorder.refusal(text);
+    else if (type === 'error' && text.includes('API Error')) recorder.apiError(text);
   } else context.unknown(type);
 }
 
@@ -90,6 +91,14 @@ function transcriptOf(log: GeminiLog, origin: Origin, input: Input, context: Rea
   recorder.subagent = kind === 'subagent' || undefined;
   recordTree(recorder, [...log.messages.values()], log.liveId, (message) => addMessage(recorder, context, message));
   const parent = recorder.subagent && /[\\/]chats[\\/]([^\\/]+)[\\/][^\\/]+$/.exec(input.name)?.[1];
+  const cwd = input
+    .beside?.(parent ? '../../.project_root' : '../.project_root')
+    ?.text()
+    .trim();
+  // On Windows its shell is PowerShell.
+  if (cwd?.[1] === ':')
+    for (const event of recorder.events)
+      if (event.kind === 'call' && event.verb === 'shell') event.dialect = 'powershell';
   return recorder.finish(origin, {
     id: parent || stringOf(sessionId),
     // Older clients go on in a new file, with the same id, after they compress a conversation.
@@ -97,10 +106,7 @@ function transcriptOf(log: GeminiLog, origin: Origin, input: Input, context: Rea
     file: input.name,
     subagent: recorder.subagent,
     title: stringOf(summary),
-    cwd: input
-      .beside?.(parent ? '../../.project_root' : '../.project_root')
-      ?.text()
-      .trim(),
+    cwd,
   });
 }
 

@@ -40,6 +40,7 @@ function transcriptOf({ conversation, responses }: Fields, file: string, line: n
     else {
       recorder.usage(stringOf(response.model) || undefined);
       recorder.reply(text);
+      if (response.error) recorder.apiError(fieldsOf(response.error).message ?? response.error);
     }
   });
   return recorder.finish(ORIGINS.grokAccount, { id: stringOf(id), file, title: stringOf(title) });

@@ -10,7 +10,7 @@ import { declineReason, outcomeOfText, typedText } from '../wording.ts';
 import { describe } from './folder.ts';
 
 const BOOKKEEPING =
-  /^(?:hook_|plan$|available_commands_update|current_mode_update|retry_state|task_|subagent_|session_|auto_compact_started|compaction_checkpoint)/;
+  /^(?:hook_|plan$|available_commands_update|current_mode_update|task_|subagent_|session_|auto_compact_started|compaction_checkpoint)/;
 
 /** A message that arrives in pieces. */
 interface Chunks {
@@ -39,6 +39,7 @@ class UpdateReader {
       this.addChunk(update, kind === 'user_message_chunk', place);
       return true;
     }
+    if (kind === 'retry_state' && update.type === 'retrying') return true;
     this.flush();
     const recorder = this.recorder.at(...place);
     if (kind === 'tool_call') {
@@ -46,6 +47,7 @@ class UpdateReader {
       recorder.call(update.toolCallId, name, update.rawInput, this.model);
     } else if (kind === 'tool_call_update') this.addResult(update);
     else if (kind === 'turn_completed') this.endTurn(update);
+    else if (kind === 'retry_state') this.addRetry(update);
     else if (kind === 'auto_compact_completed') recorder.compaction();
     else if (kind === 'rewind_marker') this.rewind(countOf(update.target_prompt_index));
     else return false;
@@ -54,7 +56,8 @@ class UpdateReader {
 
   private addChunk(update: Fields, isUser: boolean, place: Parameters<Recorder['at']>): void {
     const content = fieldsOf(update.content);
-    const { promptIndex, modelId, hostTurn, displayText } = { ...fieldsOf(update._meta), ...fieldsOf(content._meta) };
+    const marks = { ...fieldsOf(update._meta), ...fieldsOf(content._meta) };
+    const { promptIndex, modelId, displayText } = marks;
     const unnumbered = this.chunks?.prompt ?? this.headBefore.size;
     const prompt = isUser ? (typeof promptIndex === 'number' ? promptIndex : unnumbered) : undefined;
     if (!this.chunks || this.chunks.prompt !== prompt) {
@@ -63,7 +66,8 @@ class UpdateReader {
       this.chunks = { prompt, text: '' };
     }
     this.model = stringOf(modelId) ?? this.model;
-    if (!hostTurn) this.chunks.text += stringOf(displayText ?? content.text) ?? '';
+    if (!marks.hostTurn && !marks.syntheticPrompt && !marks.hideFromScrollback)
+      this.chunks.text += stringOf(displayText ?? content.text) ?? '';
   }
 
   flush(): void {
@@ -76,6 +80,10 @@ class UpdateReader {
     }
     if (!this.headBefore.has(prompt)) this.headBefore.set(prompt, this.recorder.head);
     this.recorder.prompt(typedText(text));
+  }
+
+  private addRetry({ type, message, reason }: Fields): void {
+    if (type === 'failed' || type === 'exhausted') this.recorder.apiError(message ?? reason);
   }
 
   private rewind(target: number): void {
@@ -104,9 +112,14 @@ class UpdateReader {
     if (turn && usage) this.ended.add(turn);
     const byModel = Object.entries(fieldsOf(fieldsOf(usage).modelUsage));
     for (const [model, counts] of byModel.length > 0 ? byModel : [[this.model, usage] as const]) {
-      const { inputTokens, outputTokens: output, cachedReadTokens: cacheRead } = fieldsOf(counts);
-      const input = countOf(inputTokens) - countOf(cacheRead);
-      this.recorder.usage(model, { input, output, cacheRead, thinking: this.thoughts });
+      const {
+        inputTokens,
+        outputTokens: output,
+        cachedReadTokens: cacheRead,
+        cacheCreationTokens: cacheWrite,
+      } = fieldsOf(counts);
+      const input = countOf(inputTokens) - countOf(cacheRead) - countOf(cacheWrite);
+      this.recorder.usage(model, { input, output, cacheRead, cacheWrite, thinking: this.thoughts });
       this.thoughts = 0;
     }
     if (reason === 'cancelled') this.recorder.interrupt();

@@ -1,3 +1,4 @@
+import { unique } from '../../common/collections.ts';
 import { countOf, type Fields, fieldsOf, listOf, parseJson, stringOf } from '../../common/json.ts';
 import type { Usage } from '../../model/event.ts';
 import type { Reader } from '../../model/format.ts';
@@ -27,9 +28,8 @@ const partsIn = (messages: Fields[], type: string): Fields[] =>
   messages.flatMap(({ parts }) => listOf(parts).map(fieldsOf)).filter((part) => part.type === type);
 const wordsIn = (message: Fields): string =>
   stringOf(message.content) ??
-  partsIn([message], 'text')
-    .map(({ content }) => stringOf(content) ?? '')
-    .join('\n');
+  // Some collectors write a part twice.
+  unique(partsIn([message], 'text').map(({ content }) => stringOf(content) ?? '')).join('\n');
 
 /** The last thing that was said in the user's role. A full list of messages repeats all that came before. */
 function inputOf(event: Fields): string | undefined {
@@ -99,6 +99,8 @@ class SessionReader {
     if (reasons.includes('content_filter') || reasons.includes('refusal')) recorder.refusal(words);
     else recorder.reply(words);
     if (reasons.includes('cancelled')) recorder.interrupt();
+    else if (reasons.includes('error') || event['error.type'])
+      recorder.apiError(event['error.message'] ?? event['error.type']);
   }
 
   private addCall(event: Fields): void {
@@ -111,10 +113,12 @@ class SessionReader {
     const id = event['gen_ai.tool.call.id'];
     if (id !== undefined && !this.recorder.callWith(id)) this.addCall(event);
     const result = event['gen_ai.tool.call.result'];
-    const text = resultText(structured(result)) || (stringOf(result || event['error.message']) ?? '');
+    const parsed = structured(result);
+    const text = resultText(parsed) || (stringOf(result || event['error.message']) ?? '');
     const stated = event['error.type'] ? 'error' : (outcomeOfStatus(event['tool.result.status']) ?? 'ok');
     const outcome = outcomeNamed(event['error.type']) ?? outcomeOfText(text, stated);
-    this.recorder.result(this.recorder.callWith(id), outcome, text, event['process.exit.code']);
+    const exitCode = event['process.exit.code'] ?? fieldsOf(fieldsOf(parsed).details).exitCode;
+    this.recorder.result(this.recorder.callWith(id), outcome, text, exitCode);
   }
 }
 
@@ -141,7 +145,7 @@ export const readLoongSuite: Reader = (input, context) => {
         // A session can span the files of several days.
         part: `${wordOf(id)}/${log[0]?.nanos}`,
         file: input.name,
-        cwd: first('workspace.path') ?? first('workspace.current_root'),
+        cwd: first('workspace.path') ?? first('workspace.current_root') ?? first(`agent.${agent}.cwd`),
         branch: first('git.branch'),
       },
     );

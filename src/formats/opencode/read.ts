@@ -1,11 +1,13 @@
 import { groupBy } from '../../common/collections.ts';
-import { type Fields, fieldsOf, listOf, stringOf } from '../../common/json.ts';
-import { jsonIn } from '../../common/store.ts';
+import { countOf, type Fields, fieldsOf, listOf, stringOf } from '../../common/json.ts';
+import { openCodeFamily, openCodeSessions } from '../../common/opencode-sessions.ts';
+import { hasTable, jsonIn } from '../../common/store.ts';
 import type { Query, Reader } from '../../model/format.ts';
 import type { Transcript } from '../../model/session.ts';
 import { readDocument } from '../json-document.ts';
 import { wordOf } from '../loose.ts';
 import { ORIGINS } from '../origins.ts';
+import { inFirstModel } from './second-model.ts';
 import { type Message, transcriptOf } from './session.ts';
 
 export const readOpenCodeExport: Reader = (input, context) => {
@@ -22,38 +24,50 @@ export const readOpenCodeExport: Reader = (input, context) => {
   return { transcripts };
 };
 
-/** A store has no lines, so a message's place in its session stands for one. */
-function messagesOf(query: Query, sessionId: string): Message[] {
+type Row = Omit<Message, 'line'>;
+
+function firstModelRows(query: Query, sessionId: string): Row[] {
   const rows = query('SELECT id, data FROM message WHERE session_id = ? ORDER BY time_created, id', sessionId);
   const parts = groupBy(
     query('SELECT message_id, data FROM part WHERE session_id = ? ORDER BY id', sessionId),
     (part) => part.message_id,
   );
-  return rows.map(({ id, data }, index) => ({
+  return rows.map(({ id, data }) => ({
     info: { ...jsonIn(data), id },
     parts: (parts.get(id) ?? []).map((part) => jsonIn(part.data)),
-    line: index + 1,
   }));
 }
 
-// All columns, because versions differ in which they have.
-const SESSIONS = 'SELECT *, parent_id AS parentID FROM session';
+const secondModelRows = (query: Query, sessionId: string): Row[] =>
+  query('SELECT * FROM session_message WHERE session_id = ? ORDER BY time_created, id', sessionId)
+    .sort((a, b) => countOf(a.seq) - countOf(b.seq))
+    .flatMap(({ id, type, data }) => inFirstModel(id, type, jsonIn(data)) ?? []);
+
+const createdAt = ({ info }: Row): number => countOf(fieldsOf(info.time).created);
+
+/** A session can have messages of both models. A store has no lines, so a message's place stands for one. */
+function messagesOf(query: Query, sessionId: string, wasMigrated: boolean): Message[] {
+  const newer = hasTable(query, 'session_message', 'data') ? secondModelRows(query, sessionId) : [];
+  const older = !wasMigrated && hasTable(query, 'part') ? firstModelRows(query, sessionId) : [];
+  const ids = new Set(older.map(({ info }) => info.id));
+  const rows = older.concat(newer.filter(({ info }) => !ids.has(info.id)));
+  if (older.length > 0 && rows.length > older.length) rows.sort((a, b) => createdAt(a) - createdAt(b));
+  return rows.map((row, index) => ({ ...row, line: index + 1 }));
+}
 
 export const readOpenCodeStore: Reader = ({ name, store }, context) => {
   function readFamily(query: Query, root: Fields, file: string): Transcript[] {
-    const family = new Map([[wordOf(root.id), root]]);
-    // A map's iterator also visits what is added on the way: here, the subagents of subagents.
-    for (const id of family.keys())
-      for (const child of query(`${SESSIONS} WHERE parent_id = ?`, id)) family.set(wordOf(child.id), child);
-    return [...family].map(([id, session]) => {
-      const place = { origin: ORIGINS.openCodeStore, file, rootId: id === root.id ? undefined : wordOf(root.id) };
-      const info = { ...session, revert: jsonIn(session.revert), time: { created: session.time_created } };
-      return transcriptOf(info, messagesOf(query, id), place, context);
+    return openCodeFamily(query, root).map((session) => {
+      const rootId = session === root ? undefined : wordOf(root.id);
+      const { parent_id: parentID, revert, time_created: created } = session;
+      const info = { ...session, parentID, revert: jsonIn(revert), time: { created } };
+      const messages = messagesOf(query, wordOf(session.id), session.isSecond === 1);
+      return transcriptOf(info, messages, { origin: ORIGINS.openCodeStore, file, rootId }, context);
     });
   }
   const read = (query: Query): Transcript[] =>
     store?.conversation
-      ? query(`${SESSIONS} WHERE id = ?`, store.conversation).flatMap((root) => readFamily(query, root, name))
-      : query(`${SESSIONS} WHERE parent_id IS NULL`).flatMap((root) => readFamily(query, root, `${name}#${root.id}`));
+      ? openCodeSessions(query, 'id = ?', store.conversation).flatMap((root) => readFamily(query, root, name))
+      : openCodeSessions(query, 'parent_id IS NULL').flatMap((root) => readFamily(query, root, `${name}#${root.id}`));
   return { transcripts: store?.read(read) ?? [] };
 };

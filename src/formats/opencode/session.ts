@@ -19,7 +19,8 @@ const BOOKKEEPING = new Set(['reasoning', 'file', 'patch', 'step-start', 'step-f
 function outcomeOf(tool: unknown, { status, metadata }: Fields, text: string): Outcome | undefined {
   if (status === 'error') return outcomeOfText(text, 'error');
   if (status !== 'completed') return undefined;
-  const note = tool === 'bash' && typeof fieldsOf(metadata).exit !== 'number' ? text.slice(-400) : '';
+  const note =
+    (tool === 'bash' || tool === 'shell') && typeof fieldsOf(metadata).exit !== 'number' ? text.slice(-400) : '';
   if (note.includes('User aborted the command')) return 'interrupted';
   if (note.includes('terminated command after exceeding timeout')) return 'timeout';
   return tool === 'invalid' ? 'error' : 'ok';
@@ -51,7 +52,8 @@ function addAnswer(recorder: Recorder, context: ReadContext, { info, parts }: Me
   }
   const error = fieldsOf(info.error);
   if (error.name === 'MessageAbortedError') recorder.interrupt();
-  if (info.finish === 'content-filter') recorder.refusal(stringOf(fieldsOf(error.data).message) ?? '');
+  else if (info.finish === 'content-filter') recorder.refusal(stringOf(fieldsOf(error.data).message) ?? '');
+  else if (error.name) recorder.apiError(fieldsOf(error.data).message ?? error.name);
 }
 
 /** `opencode run` puts quotes around an argument that has a space, and escapes those inside it. */
@@ -101,6 +103,7 @@ export function transcriptOf(
   }
   if (undoneFrom !== undefined) recorder.rewind(undoneFrom);
   const title = stringOf(session.title);
+  const isFork = numberOf(fieldsOf(session.time).created) > (recorder.events[0]?.ts ?? Infinity);
   return recorder.finish(origin, {
     id: rootId ?? stringOf(session.id),
     part: stringOf(session.id),
@@ -109,7 +112,7 @@ export function transcriptOf(
     title: title?.startsWith('New session - ') ? undefined : title,
     cwd: stringOf(session.directory),
     clientVersion: stringOf(session.version),
-    // Which session it was is not on record.
-    forkedFrom: numberOf(fieldsOf(session.time).created) > (recorder.events[0]?.ts ?? Infinity) ? '' : undefined,
+    // Older versions do not record which session it was.
+    forkedFrom: stringOf(session.fork_session_id) ?? (isFork ? '' : undefined),
   });
 }

@@ -3,6 +3,7 @@ import { timeOf } from '../../common/json.ts';
 import type { Reader } from '../../model/format.ts';
 import { ORIGINS } from '../origins.ts';
 import { Recorder, uncached } from '../recorder.ts';
+import { editsIn } from './aider-edits.ts';
 import { codeLines, linesOf, sectionsOf } from './lines.ts';
 
 const QUESTION = /^(.{1,200}\?) (?:\(Y\)es\S*.{0,80}: ?|\[[yn]\w*\]:? ?)?([a-z]*)$/i;
@@ -27,27 +28,13 @@ function tokensIn(report: string, name: string): number {
   return Number(amount.replaceAll(',', '')) * (UNITS[unit] ?? 1);
 }
 
-/** The SEARCH/REPLACE blocks of an answer, by the file that is named above each. */
-function editsIn(answer: string[]): Map<string, { old_string: string; new_string: string }[]> {
-  const edits: ReturnType<typeof editsIn> = new Map();
-  let path = '';
-  for (const { line, body } of sectionsOf(answer, (text) => /^<{5,9} SEARCH/.test(text)).sections) {
-    const above = answer.slice(Math.max(0, line - 4), line - 1).findLast((text) => /^(?!```)\S/.test(text));
-    if (above && !/\s/.test(above.trim())) path = above.trim().replace(/^[*`]+|[*`:]{1,4}$/g, '');
-    const divider = body.findIndex((text) => /^={5,9}\s*$/.test(text));
-    const end = body.findIndex((text) => /^>{5,9} REPLACE/.test(text));
-    const edit = { old_string: body.slice(0, divider).join('\n'), new_string: body.slice(divider + 1, end).join('\n') };
-    if (divider >= 0 && end > divider) edits.get(path)?.push(edit) ?? edits.set(path, [edit]);
-  }
-  return edits;
-}
-
 class Run {
   readonly recorder = new Recorder();
   version: string | undefined;
   private model: string | undefined;
   private readonly exchanges: Exchange[] = [];
-  private edits: ReturnType<typeof editsIn> = new Map();
+  private answer: string[] = [];
+  private edits: ReturnType<typeof editsIn> | undefined;
   /** Whether the last input went to the model. What follows a command such as `/run` is the person's own doing. */
   private isAsking = false;
   /** What aider may log next as an input of its own: the text of `/ask`, or an architect's answer for its editor. */
@@ -69,11 +56,12 @@ class Run {
     const text = lines.join('\n');
     if (text.trim() === '' || this.exchanges.length === 0) return;
     this.echo = text.length > SHORTEST_PLAN ? startOf(text) : undefined;
-    this.edits = editsIn(text.includes('< SEARCH') ? lines : []);
+    this.answer = lines;
+    this.edits = undefined;
     this.recorder.reply(text);
   }
 
-  /** `subject` is the line before, which shows what a question is about. */
+  /** `subject` is the message before, which shows what a question is about. */
   addOutput(text: string, subject: string): void {
     const { recorder, model } = this;
     const exchange = this.exchanges.at(-1);
@@ -86,24 +74,27 @@ class Run {
     else if (word === 'Removed: ') this.undo(first);
     else if (!exchange) return;
     else if (word === 'Tokens: ') this.addTokens(exchange, rest);
-    else if (word === 'Applied edit to ') this.done('edit', { path: rest, edits: this.edits.get(rest) });
+    else if (word === 'Applied edit to ') this.done('edit', this.editOf(rest));
     else if (!this.isAsking) return;
     else if (word === 'Commit ') exchange.commits.add(first);
     else if (word === 'Running ') this.done('shell', { command: rest });
     else if (word === '^C ') {
       // It also appears when the person only quits.
       if (!exchange.isAnswered) recorder.interrupt();
-    } else if (text.startsWith('litellm.')) exchange.isAnswered = true;
-    else if (/^[nsd]/i.test(QUESTION.exec(text)?.[2] ?? '')) {
+    } else if (text.startsWith('litellm.')) {
+      exchange.isAnswered = true;
+      recorder.apiError(text);
+    } else if (/^[nsd]/i.test(QUESTION.exec(text)?.[2] ?? '')) {
       if (text.startsWith('Run shell command'))
         recorder.result(recorder.implied('shell', { command: subject }, model), 'declined', '');
       else if (/^(?:Create new file|Allow (?:edits|creation))/.test(text))
-        recorder.result(
-          recorder.implied('edit', { path: subject, edits: this.edits.get(subject) }, model),
-          'declined',
-          '',
-        );
+        recorder.result(recorder.implied('edit', this.editOf(subject), model), 'declined', '');
     }
+  }
+
+  private editOf(path: string): Record<string, unknown> {
+    this.edits ??= editsIn(this.answer);
+    return { path, ...(this.edits.get(path) ?? this.edits.get(path.replaceAll('\\', '/'))) };
   }
 
   /** The history says that a command was started, and not how it ended. */
@@ -149,9 +140,34 @@ function voicesOf(lines: string[]): Voice[] {
   });
 }
 
+/**
+ * Of a message of aider's in several lines only the first has its sign. An answer follows an empty line,
+ * so what follows aider's own words without one is still aider's.
+ */
+function withContinuations(lines: string[], voices: Voice[]): Voice[] {
+  for (let index = 1; index < lines.length; index++) {
+    const line = lines[index] as string;
+    const above = voices[index - 1];
+    if (voices[index] !== 'model' || above === 'model' || line === '') continue;
+    if (above === 'aider' || line.startsWith('> ')) voices[index] = 'aider';
+  }
+  return voices;
+}
+
+/** A block of aider's lines as its messages, each with its place in the block. */
+const messagesIn = (block: string[]): { text: string; at: number }[] =>
+  sectionsOf(block, (line) => line === '>' || line.startsWith('> ')).sections.map(({ line, body }) => ({
+    text: [block[line - 1]?.slice(2) ?? '']
+      .concat(body)
+      .map((part) => part.trimEnd())
+      .join('\n')
+      .trimEnd(),
+    at: line - 1,
+  }));
+
 function readRun(lines: string[], firstLine: number, started: number | undefined): Run {
   const run = new Run();
-  const voices = voicesOf(lines);
+  const voices = withContinuations(lines, voicesOf(lines));
   for (let start = 0, end = 0; start < lines.length; start = end) {
     while (end < lines.length && voices[end] === voices[start]) end++;
     const block = lines.slice(start, end);
@@ -166,10 +182,11 @@ function readRun(lines: string[], firstLine: number, started: number | undefined
       );
     else if (voices[start] === 'model') run.addAnswer(block);
     else {
-      const said = block.map((line) => line.slice(2).trimEnd());
-      for (const [at, text] of said.entries()) {
+      let subject = '';
+      for (const { text, at } of messagesIn(block)) {
         run.recorder.at(firstLine + start + at);
-        run.addOutput(text, said[at - 1] ?? '');
+        run.addOutput(text, subject);
+        subject = text;
       }
     }
   }

@@ -11,6 +11,9 @@ import { linesOf, sectionsOf } from './lines.ts';
 
 const SIGN = /^(?:([>❯])|([⏺●])\uFE0F?|[✻※∴!╭─═])(?:[ ─═]|$)(.*)/s;
 const CALL = /^([A-Z][A-Za-z]*(?: [A-Z][a-z]+)?|[\w:. -]{1,80} \(MCP\))\((.*)\)(?: \w+: .{1,40})?$/s;
+/** How a line ends that stands for calls which the screen has folded away. */
+const FOLDED = /\(ctrl\+\w\s+to\s+expand\)$/;
+const API_ERROR = /^(?:API Error\b|Credit balance|You've hit your|[\w -]{1,30} limit reached|Please run \/login)/;
 /** Tools that the screen shows under another name. */
 const SHOWN_AS = new Map([
   ['Update', 'Edit'],
@@ -22,6 +25,36 @@ const SHOWN_AS = new Map([
   ['Plan', 'Task'],
   ['Update Todos', 'TodoWrite'],
 ]);
+const NARROWEST_SCREEN = 70;
+const MARGIN = 2;
+
+type Mark = { voice: 'user' | 'agent' | 'folded' | 'client'; first: string };
+
+function markOn(lines: string[], index: number): Mark | undefined {
+  const line = lines[index] as string;
+  if (line[0] !== ' ') {
+    const sign = line === '' ? null : SIGN.exec(line);
+    return sign ? { voice: sign[1] ? 'user' : sign[2] ? 'agent' : 'client', first: sign[3] ?? '' } : undefined;
+  }
+  const isFolded =
+    line[2] !== ' ' &&
+    line.includes('(ctrl+') &&
+    /^ {2}[A-Z]/.test(line) &&
+    (FOLDED.test(line.trimEnd()) || FOLDED.test(`${line}${lines[index + 1]}`.trimEnd()));
+  return isFolded ? { voice: 'folded', first: line } : undefined;
+}
+
+/** A line was wrapped, and not typed so, where the next word had no room on it. */
+function unwrapped(lines: string[], width: number): string {
+  let text = '';
+  for (const [index, line] of lines.entries()) {
+    const above = lines[index - 1] ?? '';
+    const [word = ''] = line.trimStart().split(' ', 1);
+    const isWrapped = above !== '' && word !== '' && MARGIN + above.length + 1 + word.length > width - MARGIN;
+    text += isWrapped ? ` ${line.trimStart()}` : `\n${line}`;
+  }
+  return text.trim();
+}
 
 /** The numbered lines of a diff on the screen that have this sign. */
 const diffSide = (result: string, sign: '+' | '-'): string =>
@@ -30,8 +63,10 @@ const diffSide = (result: string, sign: '+' | '-'): string =>
 function argumentsOf(tool: string, shown: string, result: string): Fields {
   const verb = verbOf(tool);
   // A long command is wrapped, and a wrap cannot be told from a line break but where the shell needs one.
-  if (verb === 'shell') return { command: shown.includes('<<') ? shown : shown.replace(/\n/g, ' ') };
+  if (verb === 'shell') return { command: shown.includes('<<') ? shown : shown.replace(/(?<!\\)\n/g, ' ') };
   const joined = shown.replaceAll('\n', '');
+  if (verb === 'edit' && result.startsWith('Wrote '))
+    return { path: joined, content: result.replace(/^.*\n?/, '').replace(/^\d+ ?|^… \+\d.*/gm, '') };
   if (verb === 'edit') return { path: joined, new_string: diffSide(result, '+'), old_string: diffSide(result, '-') };
   if (verb === 'read') return { path: joined.split(' · ', 1)[0] };
   if (verb === 'fetch') return { url: joined };
@@ -39,7 +74,7 @@ function argumentsOf(tool: string, shown: string, result: string): Fields {
 }
 
 const outcomeOf = (result: string): Outcome =>
-  /^(?:No \(tell Claude|Tool use rejected)/.test(result)
+  /^(?:No \(tell Claude|Tool use rejected|Not run · rejected)/.test(result)
     ? 'declined'
     : outcomeOfText(result, /^Error\b/.test(result) ? 'error' : 'ok');
 
@@ -49,37 +84,58 @@ function addAnswer(recorder: Recorder, said: string, result: string | undefined)
   if (tool && (result !== undefined || verbOf(tool) !== 'other')) {
     const call = recorder.call(undefined, tool, argumentsOf(tool, shown, result ?? ''));
     if (tool.endsWith('(MCP)')) call.verb = 'mcp';
-    if (result !== undefined)
-      recorder.result(call, outcomeOf(result), result, Number(/Exit code (\d+)/.exec(result)?.[1] ?? 0));
-  } else if (!/\(ctrl\+\w to expand\)$/.test(said)) recorder.reply(said);
+    if (result === undefined) return;
+    const exitCode = Number(/Exit code (\d+)/.exec(result.slice(0, 100))?.[1] ?? 0);
+    recorder.result(call, outcomeOf(result), result, exitCode);
+  } else if (said.startsWith('API Error')) recorder.apiError(said);
+  else if (!said.endsWith('expand)') || !FOLDED.test(said)) recorder.reply(said);
+}
+
+/** Of the calls that are folded away, the screen still shows a command that was stopped. */
+function addFolded(recorder: Recorder, summary: string, results: string[]): void {
+  const [shown = '', ending = ''] = results;
+  if (!shown.startsWith('$ ')) return;
+  const call = recorder.call(undefined, 'Bash', argumentsOf('Bash', shown.slice(2), ''));
+  const outcome = ending === '' ? 'unknown' : outcomeOf(ending);
+  // Esc at the question, and Esc while the command runs, have the same words.
+  recorder.result(call, outcome === 'interrupted' && /did not run/i.test(summary) ? 'declined' : outcome, ending);
+}
+
+/** A message's own lines, and the text after each `⎿` under it. */
+function partsOf(body: string[]): { own: string[]; results: string[] } {
+  const { before, sections } = sectionsOf(body, (line) => line.includes('⎿') && /^\s*⎿(.*)/s.exec(line));
+  const results = sections.map(({ mark, body: rest }) =>
+    [mark[1] ?? '']
+      .concat(rest)
+      .map((line) => line.trim())
+      .join('\n')
+      .trim(),
+  );
+  return { own: before, results };
 }
 
 export const readClaudeExport: Reader = (input) => {
-  const { before, sections } = sectionsOf(linesOf(input), (line) => SIGN.exec(line));
+  const lines = linesOf(input);
+  const longest = lines.reduce((most, line) => (line.length > most ? Math.max(most, line.trimEnd().length) : most), 0);
+  const width = longest < NARROWEST_SCREEN ? Infinity : longest;
+  const { before, sections } = sectionsOf(lines, (_, index) => markOn(lines, index));
   const recorder = new Recorder();
   for (const { mark, body, line } of sections) {
-    const [, isUser, isAgent, first = ''] = mark;
-    const resultAt = body.findIndex((text) => text.trimStart().startsWith('⎿'));
-    const own = resultAt < 0 ? body : body.slice(0, resultAt);
-    const said = [first, ...own.map((text) => (isUser ? text.replace(/^ {1,2}/, '') : text.trimStart()))]
-      .map((text) => text.trimEnd())
-      .filter((text) => !/^(?:Read|Searched|Listed|Ran)\b.{0,200}\(ctrl\+\w to expand\)$/.test(text))
-      .join('\n')
-      .trim();
-    const result =
-      resultAt < 0
-        ? undefined
-        : body
-            .slice(resultAt)
-            .map((text) => text.replace(/^\s*⎿?/, '').trim())
-            .join('\n')
-            .trim();
+    const { voice, first } = mark;
+    const { own, results } = partsOf(body);
+    const last = results.at(-1) ?? '';
     recorder.at(line);
-    if (isUser) recordUserText(recorder, said);
-    else if (isAgent) addAnswer(recorder, said, result);
-    else if (/Conversation compacted/.test(first)) recorder.compaction();
-    if (result !== undefined && /^Interrupted(?: by user| ·)/m.test(result)) recorder.interrupt();
+    if (voice === 'user') {
+      const typed = [first.trimEnd()].concat(own.map((text) => text.replace(/^ {1,2}/, '').trimEnd()));
+      recordUserText(recorder, unwrapped(typed, width));
+    } else if (voice === 'agent') {
+      const said = [first].concat(own).map((text) => text.trim());
+      addAnswer(recorder, said.join('\n').trim(), results.length > 0 ? results.join('\n') : undefined);
+    } else if (voice === 'folded') addFolded(recorder, first, results);
+    else if (first.includes('Conversation compacted')) recorder.compaction();
+    if (/^Interrupted(?: by user| ·)/.test(last)) recorder.interrupt();
+    else if ((voice === 'user' || results.length > 1) && API_ERROR.test(last)) recorder.apiError(last);
   }
-  const clientVersion = /Claude Code v([\d.]+)/.exec([...before, sections[0]?.mark[0]].join('\n'))?.[1];
+  const clientVersion = /Claude Code v([\d.]+)/.exec([...before, sections[0]?.mark.first].join('\n'))?.[1];
   return { transcripts: [recorder.finish(ORIGINS.claudeExport, { file: input.name, clientVersion })] };
 };

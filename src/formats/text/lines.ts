@@ -18,7 +18,7 @@ export interface Section<Mark> {
   body: string[];
 }
 
-type MarkOf<Mark> = (line: string, index: number) => Mark | null | undefined;
+type MarkOf<Mark> = (line: string, index: number) => Mark | false | null | undefined;
 
 export function sectionsOf<Mark>(
   lines: string[],

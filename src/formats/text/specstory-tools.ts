@@ -1,7 +1,9 @@
-import type { Fields } from '../../common/json.ts';
-import type { Verb } from '../../model/event.ts';
+import { type Fields, fieldsOf, parseJson } from '../../common/json.ts';
+import type { Outcome, Verb } from '../../model/event.ts';
+import { wasRefused } from '../copilot/confirmation.ts';
 import { diffLines } from '../patch.ts';
 import type { Recorder } from '../recorder.ts';
+import { outcomeOfStatus } from '../role-messages.ts';
 import { verbOf } from '../tools.ts';
 import { declineReason, outcomeOfText } from '../wording.ts';
 
@@ -20,6 +22,8 @@ const TOOL_OF_WORD: Record<string, string> = {
   Run: 'run_terminal_cmd',
 };
 
+const EXIT_CODE = /(?:^Exit code:?|\nProcess exited with code) (\d+)/;
+
 interface Block {
   language: string;
   text: string;
@@ -30,13 +34,14 @@ function split(lines: string[]): { prose: string; blocks: Block[] } {
   const prose: string[] = [];
   const blocks: Block[] = [];
   for (let index = 0; index < lines.length; index++) {
-    const [, fence, language = ''] = /^(`{3,})([^`]*)$/.exec(lines[index] as string) ?? [];
+    const line = lines[index] as string;
+    const [, fence, language = ''] = (line[0] === '`' && /^(`{3,})([^`]*)$/.exec(line)) || [];
     if (fence === undefined) {
-      prose.push(lines[index] as string);
+      prose.push(line);
       continue;
     }
     const start = ++index;
-    while (index < lines.length && (lines[index] as string).trimEnd() !== fence) index++;
+    while (index < lines.length && (lines[index]?.[0] !== '`' || lines[index]?.trimEnd() !== fence)) index++;
     blocks.push({ language: language.trim(), text: lines.slice(start, index).join('\n') });
   }
   return { prose: prose.join('\n'), blocks };
@@ -48,13 +53,15 @@ function argumentsOf(verb: Verb, prose: string, blocks: Block[]): Fields {
     language.test(blocks[0]?.language ?? 'text') ? blocks.shift()?.text : undefined;
   const inSummary = /(?:• |<summary>|^)(?:Run command:|\w+ file:|Applied patch to) ([^<\n]+)/m.exec(prose)?.[1]?.trim();
   const named = inSummary && unescaped(inSummary);
-  const quoted = /^[ \t]?`(.+)`[ \t]*$/m.exec(prose)?.[1];
+  const quoted = /(?:^[ \t]?|Tool use: \*\*\w+\*\* )`(.+)`(?:<\/summary>)?[ \t]*$/m.exec(prose)?.[1];
   if (verb === 'shell') return { command: take(/^(?:bash|sh|zsh|shell|powershell)$/) ?? quoted ?? named };
   if (verb === 'read') return { path: named ?? quoted };
   if (verb === 'search')
     return { path: /path `([^`\n]+)`/.exec(prose)?.[1], pattern: /pattern `([^`\n]+)`/.exec(prose)?.[1] };
   if (verb !== 'edit') return { url: /https?:\/\/[^\s`"<>)]+/.exec(prose)?.[0] };
-  const diff = take(/^diff$/);
+  // Each chunk of an edit is a block of its own.
+  const chunks = blocks.splice(0, blocks.findLastIndex(({ language }) => language === 'diff') + 1);
+  const diff = chunks.length > 0 ? chunks.map(({ text }) => text).join('\n') : undefined;
   if (diff?.startsWith('*** Begin Patch')) return { patch: diff };
   const content = diff === undefined ? take(/^(?!text$)./) : undefined;
   const inResult = /^(?:The file (.{1,500}?) has been updated|File created successfully at: (.+))/.exec(
@@ -67,6 +74,22 @@ function argumentsOf(verb: Verb, prose: string, blocks: Block[]): Fields {
     new_string: side('+'),
     old_string: side('-'),
   };
+}
+
+/** A tool that SpecStory has no rendering for is shown as blocks of JSON: its parameters first, and its result last. */
+function parametersIn(prose: string, blocks: Block[]): Fields | undefined {
+  if (blocks[0]?.language !== 'json' || !prose.includes('Parameters:')) return undefined;
+  const parameters = fieldsOf(parseJson(blocks[0].text));
+  const { userEdited, original } = fieldsOf(parameters.commandLine);
+  const command = userEdited ?? original ?? parameters.command;
+  return { ...parameters, command: typeof command === 'string' ? unescaped(command) : command };
+}
+
+function outcomeOf(prose: string, text: string, isJson: boolean): Outcome {
+  if (prose.includes('data-edit-status="rejected"')) return 'declined';
+  if (!isJson) return outcomeOfText(text);
+  if (wasRefused(fieldsOf(parseJson(text)).isConfirmed)) return 'declined';
+  return outcomeOfStatus(/^Status: \*\*(\w+)/m.exec(prose)?.[1]) ?? 'ok';
 }
 
 /** Writes down the `<tool-use>` elements of one session. */
@@ -92,11 +115,13 @@ export class ToolElements {
     if (isCopy) return;
     const kind = /data-tool-type="(shell|read|write|search)"/.exec(prose)?.[1] ?? '';
     const readAs = (verbOf(tool) === 'other' && TOOL_OF_KIND[kind]) || tool;
-    const call = recorder.call(undefined, readAs, argumentsOf(verbOf(readAs), prose, blocks), model);
+    const parameters = parametersIn(prose, blocks);
+    const call = recorder.call(undefined, readAs, parameters ?? argumentsOf(verbOf(readAs), prose, blocks), model);
     call.tool = tool;
     const text = blocks.at(-1)?.text ?? '';
-    const outcome = prose.includes('data-edit-status="rejected"') ? 'declined' : outcomeOfText(text);
-    recorder.result(call, outcome, text, Number(/^Exit code (\d+)/.exec(text)?.[1] ?? 0));
+    const outcome = outcomeOf(prose, text, parameters !== undefined);
+    const printed = call.verb === 'shell' ? EXIT_CODE.exec(text.slice(0, 200))?.[1] : undefined;
+    recorder.result(call, outcome, text, fieldsOf(parameters?.terminalCommandState).exitCode ?? Number(printed ?? 0));
     if (outcome === 'declined') recorder.prompt(declineReason(text), 'decline');
   }
 }

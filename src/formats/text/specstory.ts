@@ -6,7 +6,8 @@ import { recordUserText } from '../wording.ts';
 import { codeLines, linesOf, type Section, sectionsOf, sectionsOutsideCode, withoutRule } from './lines.ts';
 import { ToolElements } from './specstory-tools.ts';
 
-const SPEAKER = /^_\*\*(User|Agent|Assistant)( - sidechain)?(?: \((.{0,200})\))?\*\*_\s*$/;
+/** Some versions leave an agent's name empty. */
+const SPEAKER = /^_\*\*(User|Agent|Assistant|)( - sidechain)?(?: \((.{0,200})\))?\*\*_\s*$/;
 const TIME = /\d{4}-\d\d-\d\d[ T]\d\d:\d\d(?::\d\d)?(?:Z|[+-]\d\d:?\d\d)?/;
 const OPENS = /^<(tool-use|think)[ >]/;
 const CLOSES_TOOL = /^(?:<tool-use .*|<\/details>)?<\/tool-use>$/;
@@ -40,9 +41,9 @@ function elementsIn(lines: string[]): Map<number, number> {
 /** Adds the calls of a file that has no `<tool-use>` elements. */
 function addOlderElements(elements: Map<number, number>, lines: string[]): void {
   let isAgent = false;
-  const { sections } = sectionsOutsideCode(lines, (line) => SPEAKER.exec(line)?.[1] ?? line.trimEnd() === '---');
+  const { sections } = sectionsOutsideCode(lines, (line) => SPEAKER.exec(line) ?? line.trimEnd() === '---');
   for (const { mark, line, body } of sections) {
-    if (mark !== true) isAgent = mark !== 'User';
+    if (mark !== true) isAgent = mark[1] !== 'User';
     const first = body.findIndex((text) => text.trim() !== '');
     if (isAgent && first >= 0 && OLDER_TOOL.test(body.slice(first, first + 2).join('')))
       elements.set(line + first, line + body.length - 1);
@@ -70,7 +71,11 @@ function addAnswer(
   for (let at = 0; at <= body.length; at++) {
     const end = elements.get(line + at);
     if (end === undefined && at < body.length) continue;
-    recorder.at(line + start + 1, ts).reply(withoutRule(body.slice(start, at)).replace(/^---\s+/, ''));
+    const words = withoutRule(body.slice(start, at)).replace(/^---\s+/, '');
+    recorder.at(line + start + 1, ts);
+    // Claude Code puts an API's error in an answer's place.
+    if (words.startsWith('API Error')) recorder.apiError(words);
+    else recorder.reply(words);
     if (end === undefined) break;
     start = end - line + 1;
     recorder.at(line + at + 1, ts);

@@ -59,6 +59,7 @@ export const Node = Type.Object({
     Type.Enum(['corrected', 'reverted', 'abandoned'], { description: 'What became of its work, if it did not stand.' }),
   ),
   reply: OrNull(Text("The start of the agent's last reply.")),
+  apiErrors: Type.Optional(Texts('Why requests to the model failed, as its client said it. These are no rejections.')),
   actions: Type.Array(NodeAction),
   filesTouched: Texts(),
   failureSignals: Type.Array(

@@ -4,7 +4,7 @@ import { type Fields, fieldsOf, listOf, stringOf } from '../../common/json.ts';
 import { hasTable, jsonAtKey } from '../../common/store.ts';
 import type { Query } from '../../model/format.ts';
 import type { Project } from '../../model/project.ts';
-import type { Finder } from '../discover.ts';
+import type { Finder, Warn } from '../discover.ts';
 import { entriesOf, filesUnder, statOf } from '../folders.ts';
 import { owns } from '../project.ts';
 import { openStore } from '../sqlite.ts';
@@ -51,7 +51,7 @@ function listedGlobally(query: Query, project: Project, workspaceIds: string[]):
   return [...listed, ...inTable].map(({ composerId }) => composerId);
 }
 
-async function findInStores(userFolder: string, project: Project): Promise<string[]> {
+async function findInStores(userFolder: string, project: Project, warn: Warn): Promise<string[]> {
   const workspaces = await workspacesOf(userFolder, project);
   const sources: string[] = [];
   let ids: unknown[] = [];
@@ -61,17 +61,20 @@ async function findInStores(userFolder: string, project: Project): Promise<strin
         ids = ids.concat(composersIn(itemAt(query, 'composer.composerData')).map(({ composerId }) => composerId));
         if (itemAt(query, 'workbench.panel.aichat.view.aichat.chatdata').tabs) sources.push(path);
       });
-    } catch {
-      // Reading it as a source gives the warning, and the other stores are still searched.
-      sources.push(path);
+    } catch (error) {
+      warn(path, error);
     }
   }
   const global = join(userFolder, 'globalStorage', 'state.vscdb');
   if (!statOf(global)) return sources;
   const workspaceIds = workspaces.map((folder) => basename(folder));
-  ids = ids.concat((await openStore(global)).read((query) => listedGlobally(query, project, workspaceIds)));
+  try {
+    ids = ids.concat((await openStore(global)).read((query) => listedGlobally(query, project, workspaceIds)));
+  } catch (error) {
+    return sources.concat(warn(global, error));
+  }
   return [...sources, ...unique(ids).flatMap((id) => (typeof id === 'string' ? [`${global}#${id}`] : []))];
 }
 
-export const findCursor: Finder = (place, project) =>
-  basename(place) === 'projects' ? findTranscripts(place, project) : findInStores(place, project);
+export const findCursor: Finder = (place, project, _, warn) =>
+  basename(place) === 'projects' ? findTranscripts(place, project) : findInStores(place, project, warn);

@@ -8,7 +8,7 @@ import { conversationsIn } from './in-store.ts';
 /** The second is a thinner view of the first. */
 const LOGS = ['updates.jsonl', 'chat_history.jsonl'];
 
-export const findGrok: Finder = async (home, project) => {
+export const findGrok: Finder = async (home, project, _, warn) => {
   const base = join(home, 'sessions');
   const logs = entriesOf(base)
     .filter(({ name }) => owns(project, readText(join(base, name, '.cwd'))?.trim() ?? percentDecoded(name)))
@@ -17,7 +17,8 @@ export const findGrok: Finder = async (home, project) => {
   // The community CLI of the same name.
   const store = join(home, 'grok.db');
   if (!statOf(store)) return logs;
-  const sessions = 'SELECT id, cwd_at_start AS folder FROM sessions';
-  // Reading a broken store as a source gives the warning, and the logs are still read.
-  return logs.concat(await conversationsIn(store, project, sessions).catch(() => [store]));
+  const stored = conversationsIn(store, project, (query) =>
+    query('SELECT id, cwd_at_start AS directory FROM sessions'),
+  );
+  return logs.concat(await stored.catch((error) => warn(store, error)));
 };

@@ -1,11 +1,11 @@
 // Plays a person at the real Gemini CLI, and its model: a decline, an interrupt, a failed command and a rewind.
 // Runs in the project, with a scratch HOME and loopback as its only network. Its argument is the client's script.
-import { execFileSync } from 'node:child_process';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { atTerminal } from './at-terminal.mjs';
 import { until } from './until.mjs';
 
 const shell = (command) => ({ functionCall: { name: 'run_shell_command', args: { command } } });
@@ -54,25 +54,15 @@ const env = {
   GEMINI_API_KEY: 'dummy',
   GOOGLE_GEMINI_BASE_URL: `http://127.0.0.1:${server.address().port}`,
 };
-const tmux = (...args) => execFileSync('tmux', ['-S', join(home, 'tmux'), ...args], { env, encoding: 'utf8' });
-const screen = () => tmux('capture-pane', '-p');
-const shows = (pattern) => until(pattern, () => pattern.test(screen()), screen);
-async function press(...keys) {
-  for (const key of keys) {
-    // Keys that come faster are taken for a paste.
-    await sleep(700);
-    tmux('send-keys', key);
-  }
-}
-async function type(text) {
-  await shows(/Type your message(?![\s\S]*esc to cancel)/);
-  await press(text);
-  await shows(new RegExp(`> ${text}`));
-  await press('Enter');
-}
 
-tmux('new-session', '-d', '-x', '120', '-y', '150', process.execPath, process.argv[2], '-m', 'gemini-2.5-pro');
-try {
+await atTerminal([process.execPath, process.argv[2], '-m', 'gemini-2.5-pro'], env, async ({ screen, shows, press }) => {
+  async function type(text) {
+    await shows(/Type your message(?![\s\S]*esc to cancel)/);
+    await press(text);
+    await shows(new RegExp(`> ${text}`));
+    await press('Enter');
+  }
+
   await type('add a config file');
   await shows(/Allow once/);
   await press('1');
@@ -103,11 +93,5 @@ try {
   await shows(/Switched to TOML/);
   await type('/quit');
   await sleep(1500);
-} finally {
-  try {
-    tmux('kill-server');
-  } catch {
-    // The client has quit, and its terminal with it.
-  }
-}
+});
 process.exit();

@@ -18,9 +18,25 @@ export const recordGemini = (place) =>
 
 const bash = (command: string) => ({ tool: 'bash', input: { command, description: 'Run it' } });
 
+/** Leaves a session of the real Copilot CLI in the place's home, as it is while the client still runs. */
+export function recordCopilot(place) {
+  const client = installed('other-agents', `copilot/node_modules/@github/copilot-linux-${process.arch}/copilot`);
+  const steps = [
+    { tool: 'create', input: { path: `${place.project}/config.yaml`, file_text: 'port: 80\n' } },
+    { text: 'Wrote the config.' },
+    bash('touch installed-with-npm'),
+    { text: 'Understood.' },
+    bash('touch linter'),
+    bash('ls no-such-folder'),
+    { text: 'There is no such folder.' },
+    { error: 'Credit balance is too low' },
+  ];
+  return drive('drive-copilot.mjs', [client], place, [{ steps }]);
+}
+
 /** Leaves sessions of the real OpenCode in the place's home. Gives `{ output, exported }`. */
-export async function recordOpenCode(place, whileRunning: string[]) {
-  const client = installed('other-agents', `other-agents/node_modules/opencode-linux-${process.arch}/bin/opencode`);
+export async function recordOpenCode(place, whileRunning: string[], folder = 'other-agents') {
+  const client = installed('other-agents', `${folder}/node_modules/opencode-linux-${process.arch}/bin/opencode`);
   const main = [
     { tool: 'write', input: { filePath: `${place.project}/config.yaml`, content: 'port: 80\n' } },
     { text: 'Wrote the config.' },

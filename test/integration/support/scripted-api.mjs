@@ -36,6 +36,11 @@ function sendResponse(response, id, { text, tool, input }) {
   ]);
 }
 
+function sendError(response, message) {
+  response.writeHead(400, { 'content-type': 'application/json' });
+  response.end(JSON.stringify({ type: 'error', error: { type: 'invalid_request_error', message } }));
+}
+
 function sendEvents(response, events) {
   response.writeHead(200, { 'content-type': 'text/event-stream' });
   response.end(events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join(''));
@@ -43,7 +48,7 @@ function sendEvents(response, events) {
 
 /**
  * `scripts` is a list of `{ when?, withoutTools?, steps }`. The first whose `when` text is in the request answers it, with the step
- * that the conversation has reached. A step is `{ text }` or `{ tool, input }`; `$CWD` in it is the client's folder.
+ * that the conversation has reached. A step is `{ text }`, `{ tool, input }` or `{ error }`; `$CWD` in it is the client's folder.
  */
 export async function serveScripts(scripts) {
   const requests = [];
@@ -60,7 +65,8 @@ export async function serveScripts(scripts) {
     );
     const cwd = /working directory: ([^\\"]+)/i.exec(text)?.[1] ?? '.';
     const step = JSON.parse(JSON.stringify(script?.steps[done.length] ?? { text: 'Done.' }).replaceAll('$CWD', cwd));
-    if (body.messages) sendMessage(response, body, id, step);
+    if (step.error) sendError(response, step.error);
+    else if (body.messages) sendMessage(response, body, id, step);
     else sendResponse(response, id, step);
   });
   await new Promise((listening) => server.listen(API_PORT, '127.0.0.1', listening));
