@@ -1,18 +1,25 @@
+import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { type BuildOptions, build, type Plugin } from 'esbuild';
+import { type BuildOptions, build, type OutputChunk, type OutputOptions } from 'rolldown';
 import manifest from '../package.json' with { type: 'json' };
-import { noteBundled, writeNotices } from './build-notices.ts';
-import { buildLauncher, lazyBuiltins, weightsAsFile } from './build-start-up.ts';
+import { writeNotices } from './build-notices.ts';
+import { lazyBuiltins, plainCode, weightsAsFile } from './build-plugins.ts';
 import { buildTypes } from './build-types.ts';
 import { generate } from './generate.ts';
 
-/** Libraries that nearly every run needs. Each of the others gets a file of its own, read only on first use. */
-const INLINED = new Set(['commander', 'unbash', 'fastest-levenshtein']);
 const INSTALLED = Object.entries(manifest).flatMap(([field, names]) =>
   /^(?:d|optionalD|peerD)ependencies$/.test(field) ? Object.keys(names) : [],
 );
+
+/** The steps of a usual run. Each is one file, with all that it imports and no earlier step does. */
+const STEPS = {
+  program: ['commands/program'],
+  load: ['commands/context', 'commands/load', 'formats/claude/read', 'sources/agents/claude'],
+  story: ['commands/story'],
+  trace: ['commands/trace', 'rules/references/check'],
+};
 
 /** Changes when the code that fills the history does, so that stored sessions are read again. */
 function readerDigest(): string {
@@ -24,74 +31,70 @@ function readerDigest(): string {
   return hash.digest('hex').slice(0, 12);
 }
 
-const libraries = new Map<string, string>();
-
-const splitLibraries: Plugin = {
-  name: 'split-libraries',
-  setup(bundler) {
-    bundler.onResolve({ filter: /^[^./]/ }, ({ path, importer, kind }) => {
-      const isLeft = kind === 'entry-point' || importer.includes('node_modules') || path.startsWith('node:');
-      if (isLeft || INLINED.has(path) || INSTALLED.some((name) => path === name || path.startsWith(`${name}/`)))
-        return undefined;
-      const name = path.replace(/^@/, '').replace(/\W+/g, '-');
-      libraries.set(name, path);
-      return { path: `./lib/${name}.cjs`, external: true };
-    });
-  },
-};
-
-// CommonJS, because Node starts it about 10 ms sooner than a module.
-const common: BuildOptions = {
-  bundle: true,
-  platform: 'node',
-  target: 'node20.19',
-  format: 'cjs',
-  mainFields: ['module', 'main'],
-  external: INSTALLED,
-  supported: { 'dynamic-import': false },
-  define: { 'import.meta.dirname': '__dirname', STEERLOG_BUILD: JSON.stringify(readerDigest()) },
-  outExtension: { '.js': '.cjs' },
-  logLevel: 'warning',
-};
+async function bundle(
+  input: BuildOptions['input'],
+  output: OutputOptions,
+  constants: Record<string, string> = {},
+): Promise<OutputChunk[]> {
+  const define = Object.entries({ STEERLOG_BUILD: readerDigest(), ...constants }).map(([name, value]) => [
+    name,
+    JSON.stringify(value),
+  ]);
+  const { output: files } = await build({
+    input,
+    platform: 'node',
+    resolve: { mainFields: ['module', 'main'] },
+    external: (path) => INSTALLED.some((name) => path === name || path.startsWith(`${name}/`)),
+    transform: { target: 'node20.19', define: Object.fromEntries(define) },
+    plugins: [lazyBuiltins, weightsAsFile, plainCode],
+    preserveEntrySignatures: 'allow-extension',
+    output: {
+      // Node starts CommonJS about 10 ms sooner than a module.
+      format: 'cjs',
+      strict: true,
+      dynamicImportInCjs: false,
+      externalLiveBindings: false,
+      charset: 'ascii',
+      comments: false,
+      // Names stay, so that a stack trace can be read.
+      minify: { mangle: false },
+      ...output,
+    },
+  });
+  return files.filter((file) => file.type === 'chunk');
+}
 
 await generate();
 rmSync('dist', { recursive: true, force: true });
-mkdirSync('dist');
-await build({
-  ...common,
-  entryPoints: { main: 'src/cli.ts' },
-  outdir: 'dist',
-  plugins: [lazyBuiltins, weightsAsFile, splitLibraries, noteBundled],
-  minifyWhitespace: true,
-  minifySyntax: true,
-  lineLimit: 200,
-  // The launcher runs it as a script, so it carries the wrapper that Node would give a module.
-  banner: { js: '(function (require, __dirname) {' },
-  footer: { js: '})' },
-});
-await build({
-  ...common,
-  entryPoints: { library: 'src/index.ts' },
-  outdir: 'dist',
-  plugins: [lazyBuiltins, weightsAsFile, splitLibraries],
-  minifyWhitespace: true,
-  minifySyntax: true,
-  lineLimit: 200,
-});
-// An `import` would first scan all of that file for its exports.
+
+const groups = Object.entries(STEPS).map(([name, modules], index) => ({
+  name,
+  test: (path: string) => modules.some((module) => path.endsWith(join('src', `${module}.ts`))),
+  priority: -index,
+}));
+// The hash in each name is also the key of its compiled code.
+const hashed = '[name]-[hash].cjs';
+const parts = await bundle(
+  { cli: 'src/cli.ts', library: 'src/index.ts' },
+  { dir: 'dist/lib', entryFileNames: hashed, chunkFileNames: hashed, codeSplitting: { groups } },
+);
+const entryFile = (entry: string): string =>
+  parts.find(({ name, isEntry }) => isEntry && name === entry)?.fileName ?? '';
+
+// An `import` would first scan that file for its exports.
 writeFileSync(
   'dist/index.js',
-  "import { createRequire } from 'node:module';\nexport const { analyze, redact } = createRequire(import.meta.url)('./library.cjs');\n",
+  `import { createRequire } from 'node:module';\nexport const { analyze, redact } = createRequire(import.meta.url)('./lib/${entryFile('library')}');\n`,
 );
 buildTypes();
-await build({
-  ...common,
-  entryPoints: Object.fromEntries(libraries),
-  outdir: 'dist/lib',
-  minify: true,
-  plugins: [noteBundled],
-});
 // An agent starts this for every shell command, so it holds nothing else.
-await build({ ...common, entryPoints: { hook: 'src/hook.ts' }, outdir: 'dist', minify: true, lineLimit: 200 });
-writeNotices();
-await buildLauncher(common);
+await bundle('src/hook.ts', { file: 'dist/hook.cjs', minify: true, codeSplitting: false });
+await bundle(
+  'src/launcher/index.ts',
+  { file: 'dist/steerlog.cjs', postBanner: '#!/usr/bin/env node' },
+  { STEERLOG_ENTRY: entryFile('cli') },
+);
+chmodSync('dist/steerlog.cjs', 0o755);
+writeNotices(parts.flatMap(({ moduleIds }) => moduleIds));
+// In a process of its own, since compiled code fits only the V8 flags that it was made with.
+execFileSync(process.execPath, ['--import', 'tsx', 'scripts/precompile.ts'], { stdio: 'inherit' });

@@ -77,7 +77,7 @@ export async function drawDiagrams(
 
 /** As it loads, Puppeteer runs the `.puppeteerrc.cjs` of the working folder, which a clone can bring. */
 function loadPeers(): [Puppeteer, MermaidCli] {
-  const load = process.getBuiltinModule('node:module').createRequire(join(import.meta.dirname, 'main.cjs'));
+  const load = process.getBuiltinModule('node:module').createRequire(import.meta.filename);
   const cwd = process.cwd();
   process.chdir(parse(cwd).root);
   try {

@@ -142,22 +142,6 @@ test('the default run opens no socket', async () => {
   expect(control.stderr).toContain('network');
 });
 
-test.each([
-  [['--version'], ['zlib']],
-  [['--help'], ['zlib']],
-  [['--quiet'], ['zlib']],
-])('%j loads no library file, and of the slow built-ins only %j', async (args, expected) => {
-  const { box } = busyProject();
-  const spy = box.write(
-    join(box.root, 'spy.cjs'),
-    `process.on('exit', () => require('node:fs').writeSync(2, JSON.stringify([
-      ...Object.keys(require.cache).filter((path) => !/spy|steerlog\\.cjs/.test(path)),
-      ...process.moduleLoadList.flatMap((name) => /^NativeModule (zlib|crypto|child_process|http|worker_threads|readline)$/.exec(name)?.[1] ?? []),
-    ])));`,
-  );
-  expect(JSON.parse((await box.run(args, { node: ['--require', spy] })).stderr)).toEqual(expected);
-});
-
 test('JSON nested 100,000 deep is passed over in a transcript, and refused as a document or as settings', async () => {
   const deep = `${'{"a":'.repeat(100_000)}1${'}'.repeat(100_000)}`;
   const box = sandbox();

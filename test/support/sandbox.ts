@@ -27,8 +27,8 @@ export function sandbox() {
   }
 
   /** Runs the built CLI. */
-  function run(args = [], { cwd = project, env = {}, input = '', node = [] } = {}) {
-    const child = spawn(process.execPath, [...node, CLI, ...args], {
+  function run(args = [], { cwd = project, env = {}, input = '', node = [], cli = CLI } = {}) {
+    const child = spawn(process.execPath, [...node, cli, ...args], {
       cwd,
       env: { PATH: process.env.PATH, HOME: home, TMPDIR: root, ...env },
     });

@@ -42,8 +42,7 @@ function stateOf({ agent, file, hooks, areOff }: Installed, machine: Machine): [
   if (lacking) return ['dead', `${file} lacks the ${lacking} hook. ${AGAIN}`];
   const silent = unique(hooks.map(({ command }) => command)).find((command) => !answers(command, machine));
   if (silent) return ['dead', `\`${silent}\` does not run. ${AGAIN}`];
-  if (!statOf(join(copyFolder(machine), 'dist', 'main.cjs')))
-    return ['dead', `The copy of steerlog is not whole. ${AGAIN}`];
+  if (!statOf(join(copyFolder(machine), 'dist', 'lib'))) return ['dead', `The copy of steerlog is not whole. ${AGAIN}`];
   if (!canWrite(stateFolder(machine)))
     return ['dead', `${stateFolder(machine)} cannot be written. Check its owner and mode.`];
   if (areOff) return ['off', `${file} switches all hooks off.`];

@@ -18,7 +18,7 @@ const manifestIn = (root: string) => fieldsOf(parseJson(readText(join(root, 'pac
 export const versionIn = (root: string): string | undefined => stringOf(manifestIn(root).version);
 
 export const isSameBuild = (root: string, other: string): boolean =>
-  ['package.json', 'dist/hook.cjs', 'dist/steerlog.cjs', 'dist/main.cjs'].every(
+  ['package.json', 'dist/hook.cjs', 'dist/steerlog.cjs'].every(
     (file) => readText(join(root, file)) === readText(join(other, file)),
   );
 
