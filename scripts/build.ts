@@ -67,10 +67,10 @@ async function bundle(
 await generate();
 rmSync('dist', { recursive: true, force: true });
 
-const groups = Object.entries(STEPS).map(([name, modules], index) => ({
+const groups = Object.entries(STEPS).map(([name, modules], index, all) => ({
   name,
   test: (path: string) => modules.some((module) => path.endsWith(join('src', `${module}.ts`))),
-  priority: -index,
+  priority: all.length - index,
 }));
 // The hash in each name is also the key of its compiled code.
 const hashed = '[name]-[hash].cjs';

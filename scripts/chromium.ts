@@ -1,6 +1,6 @@
 import { type Browser, chromium } from 'playwright-core';
-import { thisMachine } from '../src/commands/context.ts';
 import { findChromium } from '../src/sinks/graph-image.ts';
+import { thisMachine } from '../src/sources/machine.ts';
 
 /** The machine's own Chromium, headless, for the browser tests, the benchmark and the pictures. */
 export const launchChromium = (): Promise<Browser> =>

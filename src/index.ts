@@ -1,5 +1,5 @@
 import { type Bundle, renderBundle } from './commands/bundle.ts';
-import { keylessGate, openContext, thisMachine } from './commands/context.ts';
+import { keylessGate, openContext } from './commands/context.ts';
 import { loadSessions, nothingToTrace } from './commands/load.ts';
 import { reportOn } from './commands/pipeline.ts';
 import type { Cleared } from './model/gate.ts';
@@ -45,7 +45,7 @@ export interface Result {
 export async function analyze(options: AnalyzeOptions = {}): Promise<Result> {
   const { dir, files: file, from, since, session, history, deterministic } = options;
   const warnings: string[] = [];
-  const context = openContext({ dir, quiet: true }, thisMachine());
+  const context = openContext({ dir, quiet: true });
   context.warn = (message) => warnings.push(context.gate.pass(message));
   const loaded = await loadSessions(context, { file, from, since: since?.getTime(), session, history });
   const report = await reportOn(context, loaded, { deterministic });

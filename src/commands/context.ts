@@ -7,7 +7,8 @@ import type { Machine, Project } from '../model/project.ts';
 import type { Worktree } from '../model/worktree.ts';
 import { plain } from '../render/escape.ts';
 import { Masker } from '../secrets/masker.ts';
-import { printNote } from '../sinks/terminal.ts';
+import { print, printNote } from '../sinks/terminal.ts';
+import { homeFolder, thisMachine } from '../sources/machine.ts';
 import { findProject } from '../sources/project.ts';
 import { openWorktree } from '../sources/worktree/index.ts';
 import type { JudgeOptions } from './judge-options.ts';
@@ -36,12 +37,6 @@ export interface ContextOptions extends JudgeOptions {
   dir?: string;
   quiet?: boolean;
   history?: boolean;
-}
-
-export function thisMachine(): Machine {
-  const { env, platform } = process;
-  const home = (platform === 'win32' ? env.USERPROFILE : env.HOME) || process.getBuiltinModule('node:os').homedir();
-  return { cwd: process.cwd(), home, platform, env };
 }
 
 /** The client is loaded with the first question. */
@@ -90,8 +85,11 @@ export function openContext(options: ContextOptions, machine: Machine = thisMach
 /** A gate for text that belongs to no project. It remembers nothing, so it needs no key to tell secrets apart. */
 export function keylessGate(): Gate {
   let count = 0;
-  return new Gate(new Masker(() => String(++count).padStart(16, '0'), {}), thisMachine().home);
+  return new Gate(new Masker(() => String(++count).padStart(16, '0'), {}), homeFolder());
 }
 
 /** Prints an error that may have come before there was a context. */
 export const printFailure = (message: string): void => printLine(keylessGate(), message);
+
+/** Prints the help or the version. */
+export const printPlain = (text: string): void => print(keylessGate().pass(text));

@@ -17,9 +17,10 @@ import { agentOf } from '../report/shell-history/select.ts';
 import { removeFiles } from '../sinks/remove-files.ts';
 import { isTerminal } from '../sinks/terminal.ts';
 import { discover } from '../sources/discover.ts';
+import { thisMachine } from '../sources/machine.ts';
 import { everyProject, type Owned, ownerFor } from './all-projects.ts';
 import { DEFAULT_OUT_DIR } from './bundle.ts';
-import { type Context, openContext, thisMachine } from './context.ts';
+import { type Context, openContext } from './context.ts';
 import { confirm, say } from './dialogue.ts';
 import { logsOf } from './shell-history/gather.ts';
 

@@ -12,8 +12,8 @@ import { filesUnder, statOf } from '../sources/folders.ts';
 import { openFile, openStdin } from '../sources/open.ts';
 import { pathOf } from '../sources/stamp.ts';
 import type { Context } from './context.ts';
+import { WARNINGS_SHOWN } from './notices.ts';
 
-export const WARNINGS_SHOWN = 10;
 const SKIPPED_FOLDERS = /^(?:node_modules|\.git|\.steerlog)$/;
 const STRANGERS_SHOWN = 3;
 

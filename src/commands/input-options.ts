@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { unique } from '../common/collections.ts';
 import { FORMATS } from '../formats/index.ts';
+import { DIR_OPTION } from './dir-option.ts';
 
 /** The flags that choose which sessions a command looks at. */
 export interface InputOptions {
@@ -38,7 +39,7 @@ export function addInputOptions(command: Command): Command {
         unique(FORMATS.map(({ from }) => from)),
       ),
     )
-    .option('--dir <path>', 'the project (default: the one that holds this folder)')
+    .option(...DIR_OPTION)
     .option('--since <date>', 'only sessions active since this day, as YYYY-MM-DD', parseTime)
     .option('--session <id>', 'only the session whose id starts with this, or whose title has it')
     .option('--last', 'only the latest session')

@@ -7,20 +7,11 @@ import { joinSessions } from '../history/join.ts';
 import type { Input } from '../model/format.ts';
 import type { Discovery } from '../model/project.ts';
 import type { Session, Warning } from '../model/session.ts';
-import { describeWarnings } from '../report/warnings.ts';
 import { discover } from '../sources/discover.ts';
 import type { Context } from './context.ts';
-import {
-  type Gathered,
-  namedSources,
-  orFailure,
-  readSources,
-  readStdin,
-  sourcesOf,
-  takeTitles,
-  WARNINGS_SHOWN,
-} from './gather.ts';
+import { type Gathered, namedSources, orFailure, readSources, readStdin, sourcesOf, takeTitles } from './gather.ts';
 import type { InputOptions } from './input-options.ts';
+import { noteHistory, warnOfSkipped } from './notices.ts';
 import { endProgress } from './progress.ts';
 import { hasTitle, Wish } from './wish.ts';
 
@@ -42,9 +33,8 @@ async function readDiscovered(
 ): Promise<Gathered> {
   const { project, masker, store } = context;
   if (history === false) return orFailure(await readSources(context, sourcesOf(discoveries)));
-  const { reads, warnings, unsaved, isNew } = await syncHistory(store, project, discoveries, masker, context.progress);
-  if (unsaved) context.warn(`The history was not saved. ${unsaved}`);
-  else if (isNew && reads.length > 0) context.note(`This project's history is kept, with secrets masked, in ${store}`);
+  const { reads, warnings, ...saving } = await syncHistory(store, project, discoveries, masker, context.progress);
+  noteHistory(context, saving, reads.length > 0);
   return { reads, warnings };
 }
 
@@ -97,10 +87,7 @@ export async function loadSessions(context: Context, options: InputOptions): Pro
     reads.flatMap(({ secrets }) => secrets),
   );
   const warnings = [...unread, ...reads.flatMap((read) => read.warnings)];
-  const sentences = describeWarnings(warnings);
-  for (const sentence of sentences.slice(0, WARNINGS_SHOWN)) context.warn(sentence);
-  if (sentences.length > WARNINGS_SHOWN)
-    context.warn(`${plural(sentences.length - WARNINGS_SHOWN, 'more file')} had input that was skipped.`);
+  warnOfSkipped(context, warnings);
   return { sessions: choose(all, options), found: all.length + wish.passedOver, reads, warnings, discoveries };
 }
 

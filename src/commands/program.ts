@@ -1,5 +1,5 @@
 import { Command, CommanderError } from 'commander';
-import { EXIT, SteerlogError } from '../common/errors.ts';
+import { EXIT, explained } from '../common/errors.ts';
 import { VERSION } from '../common/version.ts';
 import { SUBCOMMANDS } from './index.ts';
 import { addTraceOptions, type TraceOptions } from './trace-options.ts';
@@ -26,7 +26,15 @@ async function runMainJob(options: TraceOptions): Promise<void> {
   else await (await import('./trace.ts')).trace(options);
 }
 
-async function programFor(args: string[], usageErrors: string[]): Promise<Command> {
+/** What commander would have printed. It goes through the gate, since a usage error repeats what was typed. */
+interface Said {
+  asked: string;
+  /** The help, when a command was named without its subcommand. */
+  unasked: string;
+  error: string;
+}
+
+async function programFor(args: string[], said: Said): Promise<Command> {
   const program = new Command('steerlog')
     .description("Turns your coding agent's transcripts into a memory, evals and a report. Local and offline.")
     .version(VERSION, '-v, --version')
@@ -34,8 +42,12 @@ async function programFor(args: string[], usageErrors: string[]): Promise<Comman
     .helpCommand(true)
     .addHelpText('after', ENDING)
     .exitOverride()
-    // A usage error repeats what was typed, so it goes through the gate like any other.
-    .configureOutput({ outputError: (message) => usageErrors.push(message.trim()) });
+    .configureOutput({
+      writeOut: (text) => (said.asked += text),
+      writeErr: (text) => (said.unasked += text),
+      outputError: (text) =>
+        (said.error += `${text.trim().replace(/^error:/, 'steerlog:')}\nAdd --help to see the flags.`),
+    });
   const isMainJob = args.length === 0 || args[0]?.startsWith('-');
   const called = args[0] === 'help' ? args[1] : args[0];
   // Only the help and a mistyped word need the list of commands, and most runs have flags alone.
@@ -55,25 +67,26 @@ async function fail(message: string, exitCode: number): Promise<void> {
   if (message) (await import('./context.ts')).printFailure(message);
 }
 
+async function run(args: string[]): Promise<void> {
+  const said: Said = { asked: '', unasked: '', error: '' };
+  try {
+    await (await programFor(args, said)).parseAsync(args, { from: 'user' });
+  } catch (error) {
+    if (!(error instanceof CommanderError)) throw error;
+    if (said.asked) (await import('./context.ts')).printPlain(said.asked);
+    await fail(said.error || said.unasked.trimEnd(), error.exitCode === 0 ? 0 : EXIT.usage);
+  }
+}
+
 /** Runs one command line. A command reports its result by `process.exitCode`, or by throwing a `SteerlogError`. */
 export async function main(args: string[]): Promise<void> {
-  const usageErrors: string[] = [];
   try {
-    await (await programFor(args, usageErrors)).parseAsync(args, { from: 'user' });
+    await run(args);
   } catch (error) {
-    if (error instanceof CommanderError) {
-      const advice =
-        usageErrors.length > 0
-          ? `${usageErrors.join('\n').replace(/^error:/, 'steerlog:')}\nAdd --help to see the flags.`
-          : '';
-      return fail(advice, error.exitCode === 0 ? 0 : EXIT.usage);
-    }
-    const isDebug = Boolean(process.env.STEERLOG_DEBUG || process.env.TREETRACE_DEBUG);
+    const known = explained(error);
     const { message, stack } = error as Error;
-    if (error instanceof SteerlogError) return fail(`steerlog: ${isDebug ? stack : message}`, error.exitCode);
-    return fail(
-      `steerlog: ${isDebug ? stack : `${message}\nThis was not expected. Set STEERLOG_DEBUG=1 to see where it happened.`}`,
-      EXIT.error,
-    );
+    const text = known?.message ?? `${message}\nThis was not expected. Set STEERLOG_DEBUG=1 to see where it happened.`;
+    const isDebug = Boolean(process.env.STEERLOG_DEBUG || process.env.TREETRACE_DEBUG);
+    await fail(`steerlog: ${isDebug ? stack : text}`, known?.exitCode ?? EXIT.error);
   }
 }

@@ -88,6 +88,8 @@ export async function trace(options: TraceOptions, opened: Context = openContext
     graph: options.full ? 'full' : options.summary ? 'summary' : undefined,
   };
   if (options.each) {
+    if (options.handoff || options.security || PRINTED.some(([flag]) => flag !== 'json' && options[flag]))
+      opened.warn('With --each only the index is printed. Use --session to print the artifacts of one session.');
     const { writeEach } = await import('./each.ts');
     const index = await writeEach(opened, await loadSessions(opened, options), folder, {
       deterministic: options.deterministic,

@@ -26,7 +26,14 @@ const CAUSES: Record<string, string> = {
   EEXIST: 'a file is in the way. Move it or choose another place',
 };
 
-export function fileError(doing: 'read' | 'write', path: string, error: unknown): SteerlogError {
+export function fileError(doing: 'read' | 'write' | 'use', path: string, error: unknown): SteerlogError {
   if (error instanceof SteerlogError) return error;
   return new SteerlogError(`Cannot ${doing} ${path}: ${CAUSES[errorCode(error) ?? ''] ?? (error as Error).message}.`);
+}
+
+/** The error as the user should see it, if it is one that they can mend. */
+export function explained(error: unknown): SteerlogError | undefined {
+  if (error instanceof SteerlogError) return error;
+  const { code = '', path } = error as NodeJS.ErrnoException;
+  return path !== undefined && code in CAUSES ? fileError('use', path, error) : undefined;
 }

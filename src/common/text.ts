@@ -16,6 +16,8 @@ export const formatCount = (count: number): string => String(count).replace(/\B(
 export const plural = (count: number, one: string, many = `${one}s`): string =>
   `${formatCount(count)} ${count === 1 ? one : many}`;
 
+export const times = (count: number): string => ['once', 'twice'][count - 1] ?? plural(count, 'time');
+
 export const isoTime = (ts: number | undefined): string | null => (ts === undefined ? null : new Date(ts).toJSON());
 
 /** Text as a pattern that matches just that text, in JavaScript, Python and RE2. */

@@ -85,7 +85,8 @@ export class Gate {
   /** Rendering may have escaped the line break of a wrapped token, so a kept one can show as its first line. */
   private isKept(token: string): boolean {
     if (this.masker.isKept(this.masker.idOf(token))) return true;
-    return [...this.masker.values].some(([id, value]) => this.masker.isKept(id) && value.includes(token.slice(0, 20)));
+    const [firstLine = token] = token.split(/[\s\\]/, 1);
+    return [...this.masker.values].some(([id, value]) => this.masker.isKept(id) && value.includes(firstLine));
   }
 
   private readonly numberMarkers: Rewriter = (text) =>

@@ -17,7 +17,7 @@ import { pathOf, stampSince } from '../sources/stamp.ts';
 import { rememberProject, storedProject } from './checkouts.ts';
 import { type Entry, type EntryHeader, type Masked, readEntry, writeEntry } from './entry.ts';
 import { type Erased, loadErased, withoutErased } from './erased.ts';
-import { sweepDrafts } from './private-file.ts';
+import { canRead, sweepDrafts } from './private-file.ts';
 import { type Parts, partsOf, vanished } from './vanished.ts';
 
 /** Nearly all of a reader's state: lists of record ids. */
@@ -122,7 +122,7 @@ export class History {
       return hasMoved ? undefined : { ...entry.content, warnings: [], transcripts };
     }
     if (statOf(file)) {
-      const message = `The history entry ${file} is damaged and its transcript is gone. It was kept; delete it to end this warning.`;
+      const message = `The history entry ${file} is damaged or unreadable, and its transcript is gone. It was kept; delete it to end this warning.`;
       this.warnings.push({ file, message });
     }
     return undefined;
@@ -139,7 +139,7 @@ export class History {
   /** Each load applies the erasures, so one that was cut short, or raced with another run, is finished by the next. */
   private load(name: string): Entry | undefined {
     const path = join(this.folder, name);
-    const entry = statOf(path) && readEntry(path);
+    const entry = canRead(path) && readEntry(path);
     if (!entry) return undefined;
     const content = withoutErased(entry.content, this.erased);
     if (content === entry.content) return entry;

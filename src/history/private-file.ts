@@ -12,7 +12,7 @@ import {
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { errorCode, fileError } from '../common/errors.ts';
-import { entriesOf } from '../sources/folders.ts';
+import { entriesOf, statOf } from '../sources/folders.ts';
 
 export interface NewFile {
   path: string;
@@ -31,14 +31,19 @@ export function makePrivateFolder(folder: string): boolean {
   }
 }
 
-export function canWrite(folder: string): boolean {
+function allows(path: string, mode: number): boolean {
   try {
-    accessSync(folder, constants.W_OK);
+    accessSync(path, mode);
     return true;
   } catch {
     return false;
   }
 }
+
+export const canWrite = (folder: string): boolean => allows(folder, constants.W_OK);
+
+/** A run under `sudo` leaves files that a later one cannot open. */
+export const canRead = (file: string): boolean => statOf(file)?.isFile() === true && allows(file, constants.R_OK);
 
 /** A name beside `path` that no other run uses. */
 export const draftPath = (path: string): string =>
@@ -60,7 +65,8 @@ export function sweepDrafts(folder: string): void {
   swept.add(folder);
   for (const { name } of entriesOf(folder)) {
     const pid = name.endsWith('.steerlog.tmp') && /\.(\d+)-\w*\.steerlog\.tmp$/.exec(name)?.[1];
-    if (pid && !isRunning(Number(pid))) rmSync(join(folder, name), { force: true, recursive: true });
+    if (pid && !isRunning(Number(pid)) && canWrite(folder))
+      rmSync(join(folder, name), { force: true, recursive: true });
   }
 }
 
@@ -90,7 +96,7 @@ export function writePrivateFiles(files: NewFile[], { durable = false } = {}): v
       renameSync(draft, path);
     }
   } catch (error) {
-    for (const { draft } of drafts) rmSync(draft, { force: true });
+    for (const { draft } of drafts) if (statOf(draft)) rmSync(draft);
     throw fileError('write', current, error);
   }
 }

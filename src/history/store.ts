@@ -1,10 +1,10 @@
-import { linkSync, readFileSync, rmSync } from 'node:fs';
+import { linkSync, rmSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
 import { errorCode, SteerlogError } from '../common/errors.ts';
 import { shortHash } from '../common/ids.ts';
 import { type Fields, isFields, parseJson } from '../common/json.ts';
 import type { Machine, Project } from '../model/project.ts';
-import { readText } from '../sources/folders.ts';
+import { readText, statOf } from '../sources/folders.ts';
 import { draftPath, writePrivateFiles } from './private-file.ts';
 
 /** steerlog's folder in the user's state folder. Nothing in a project can move it. */
@@ -28,9 +28,11 @@ export function refuseNewer(path: string, found: unknown, known: number): void {
 
 /** A small JSON file of the store. A damaged one is never written over, unless it can be made again. */
 export function readStored(path: string, version: number, { canBeMadeAgain = false } = {}): Fields | undefined {
+  if (!statOf(path)) return undefined;
   const text = readText(path);
-  if (text === undefined) return undefined;
-  const stored = parseJson(text);
+  if (text === undefined && !canBeMadeAgain)
+    throw new SteerlogError(`Cannot read ${path}. Check that it is a file, and its owner and mode.`);
+  const stored = parseJson(text ?? '');
   if (!isFields(stored) && canBeMadeAgain) return undefined;
   if (!isFields(stored)) throw new SteerlogError(`${path} is damaged. Mend it, or delete it to start afresh.`);
   refuseNewer(path, stored.version, version);
@@ -49,12 +51,13 @@ function loadKey(path: string): string {
   const draft = draftPath(path);
   try {
     writePrivateFiles([{ path: draft, content: key }], { durable: true });
+    if (stored === '') rmSync(path, { force: true });
     // A link fails if another run was first, where a rename would replace that run's key.
     linkSync(draft, path);
     return key;
   } catch (error) {
     // Where nothing can be stored, a key for this run alone masks just as well.
-    return errorCode(error) === 'EEXIST' ? readFileSync(path, 'utf8') : key;
+    return (errorCode(error) === 'EEXIST' && readText(path)) || key;
   } finally {
     if (readText(draft) !== undefined) rmSync(draft);
   }

@@ -13,7 +13,12 @@ export type GitStep =
   | { does: 'revert' | 'reset'; revisions: string[] };
 
 const VERBS = names('commit stash restore checkout revert reset');
+const STASH_UPKEEP = names('list show drop clear branch store create export import');
 const VALUED = names('-m --mainline -s --source -X');
+
+/** The hash that git prints for a new commit. */
+export const commitMadeBy = ({ output = '' }: Call): string | undefined =>
+  /^\[[^\]\n]{1,200} ([\da-f]{7,40})\]/m.exec(output)?.[1];
 
 function stepOf(command: Command, call: Call): GitStep | undefined {
   const { verb, rest } = gitParts(command);
@@ -28,12 +33,12 @@ function stepOf(command: Command, call: Call): GitStep | undefined {
     case 'commit':
       return {
         does: 'commit',
-        sha: /^\[[^\]\n]{1,200} ([\da-f]{7,40})\]/m.exec(call.output ?? '')?.[1],
+        sha: commitMadeBy(call),
         amends: rest.includes('--amend'),
       };
     case 'stash':
       if (named[0] === 'pop' || named[0] === 'apply') return { does: 'unstash' };
-      return named[0] === 'list' || named[0] === 'show' ? undefined : { does: 'stash' };
+      return STASH_UPKEEP.has(rest[0] ?? '') ? undefined : { does: 'stash' };
     case 'restore':
       return hasFlag(rest, 'S', '--staged') && !hasFlag(rest, 'W', '--worktree')
         ? undefined

@@ -1,11 +1,10 @@
 import { groupBy } from '../common/collections.ts';
 import { isAlarm } from '../common/severity.ts';
-import { excerpt } from '../common/text.ts';
+import { excerpt, times } from '../common/text.ts';
 import type { Concern } from '../model/concern.ts';
 import type { Hallucination } from '../model/report/hallucinations.ts';
 import type { Risk } from '../model/report/risks.ts';
 import { oncePerReport } from './artifact.ts';
-import { times } from './sentences.ts';
 
 const ORDER: Concern['label'][] = ['critical', 'high', 'medium', 'made up', 'low'];
 

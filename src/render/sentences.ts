@@ -1,6 +1,6 @@
 import { groupBy, sumBy, unique } from '../common/collections.ts';
 import { dayRange, dollars, duration, listed, percent, price, roughCount } from '../common/format.ts';
-import { plural } from '../common/text.ts';
+import { plural, times } from '../common/text.ts';
 import type { Redacted } from '../model/gate.ts';
 import type { Hold } from '../model/report/holds.ts';
 import type { Lesson } from '../model/report/lessons.ts';
@@ -19,8 +19,6 @@ export const scopeOf = ({ stats, sessions }: Report): string =>
 
 export const datesOf = ({ firstTs, lastTs }: Pick<Report['stats'], 'firstTs' | 'lastTs'>): string | undefined =>
   firstTs ? dayRange(firstTs, lastTs ?? firstTs) : undefined;
-
-export const times = (count: number): string => ['once', 'twice'][count - 1] ?? plural(count, 'time');
 
 export function headlineOf({ stats: { corrections, prompts } }: Report): string {
   if (corrections === 0) return `No correction found in ${plural(prompts, 'prompt')}.`;

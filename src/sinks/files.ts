@@ -1,7 +1,7 @@
 import { closeSync, lstatSync, openSync, readSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
 import { SteerlogError } from '../common/errors.ts';
-import { sweepDrafts, writePrivateFiles } from '../history/private-file.ts';
+import { canRead, sweepDrafts, writePrivateFiles } from '../history/private-file.ts';
 import type { Cleared } from '../model/gate.ts';
 import type { Pieces } from '../render/pieces.ts';
 import { entriesOf } from '../sources/folders.ts';
@@ -41,6 +41,7 @@ function isUnchanged(file: ClearedFile): boolean {
   const { path, text } = file;
   const entry = entryAt(path);
   if (!entry?.isFile() || (typeof text !== 'function' && entry.size !== Buffer.byteLength(text))) return false;
+  if (!canRead(path)) return false;
   const descriptor = openSync(path, 'r');
   try {
     let left = Number(entry.size);

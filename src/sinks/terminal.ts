@@ -19,8 +19,10 @@ function write(name: 'stdout' | 'stderr', text: string): void {
     } catch (error) {
       // A reader such as `head` that has seen enough is no fault.
       if (errorCode(error) === 'EPIPE') return;
-      if (errorCode(error) !== 'EAGAIN') throw fileError('write', name, error);
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
+      if (errorCode(error) === 'EAGAIN') Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
+      // A note that cannot be printed is not worth the run, and there is nowhere to say so.
+      else if (name === 'stderr') return;
+      else throw fileError('write', name, error);
     }
   }
 }

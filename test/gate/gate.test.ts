@@ -94,3 +94,12 @@ test("a decision counts from the user's store, and not from a file in the projec
   saveDecisions(openContext({}, box.machine).store, decisions);
   expect(await text()).toBe(`Swap ${first.text} for <ci token>`);
 });
+
+test('keeping one token does not let another with the same start through the second scan', () => {
+  const header = fakeSecret('eyJ<30>', 3).text;
+  const [kept, other] = [4, 5].map((seed) => `${header}.${fakeSecret('eyJ<20>.<43>', seed).text}`);
+  const { gate, masker } = openContext({}, sandbox().machine);
+  masker.decisions[masker.idOf(kept)] = { action: 'keep', ruleId: 'jwt' };
+  expect(gate.clear('a.md', gate.redact(kept))).toBe(kept);
+  expect(() => gate.clear('a.md', other)).toThrow('would hold a secret');
+});

@@ -205,7 +205,7 @@ describe('the store', () => {
     expect(await box.report()).toEqual(whole);
     damage();
     rmSync(file);
-    expect((await box.run()).stderr).toContain('is damaged and its transcript is gone');
+    expect((await box.run()).stderr).toContain('is damaged or unreadable, and its transcript is gone');
     expect(existsSync(entry)).toBe(true);
   });
 

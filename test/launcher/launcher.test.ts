@@ -28,7 +28,7 @@ function installed(box) {
 }
 
 test.each([
-  [['--version'], ['cli', 'program', 'rolldown-runtime']],
+  [['--version'], ['cli', 'load', 'program', 'rolldown-runtime']],
   [['--quiet'], ['cli', 'load', 'program', 'rolldown-runtime', 'story', 'trace']],
 ])('%j loads %j, and no slow module of Node', async (args, expected) => {
   const box = project();

@@ -12,6 +12,7 @@ import { Masker } from '../../secrets/masker.ts';
 import { answerAgent, readPayload } from '../../sinks/hooks/agent-pipe.ts';
 import { statOf } from '../../sources/folders.ts';
 import { HOOKED_AGENTS } from '../../sources/hooked-agents.ts';
+import { homeFolder } from '../../sources/machine.ts';
 import { findProject } from '../../sources/project.ts';
 
 const MEMORY_WAIT_MS = 2500;
@@ -22,7 +23,7 @@ function machineOf(dist: string): Machine {
   const state = dirname(dirname(dist));
   const isStableCopy = basename(dirname(dist)) === 'app' && basename(state) === 'steerlog';
   const env = isStableCopy ? { ...process.env, XDG_STATE_HOME: dirname(state) } : process.env;
-  const home = (platform === 'win32' ? env.USERPROFILE : env.HOME) || process.getBuiltinModule('node:os').homedir();
+  const home = homeFolder();
   return { cwd: home, home, platform, env };
 }
 

@@ -1,6 +1,7 @@
+import { times } from '../../common/text.ts';
 import type { Action, Command } from '../../model/action.ts';
 import type { Turn } from '../../model/turn.ts';
-import { type Draft, times } from './draft.ts';
+import type { Draft } from './draft.ts';
 import { headOf, purposeOf, quoted, soleWorkOf, wordsOf } from './facts/step.ts';
 
 /** Where a push goes is the point of it. Of other commands, the subcommand is. */

@@ -22,6 +22,4 @@ export interface Draft {
   judge?: string;
 }
 
-export const times = (count: number): string => (count === 1 ? 'once' : count === 2 ? 'twice' : `${count} times`);
-
 export const whenOf = (turn: Turn): number => turn.prompt?.ts ?? turn.session.lastTs ?? 0;

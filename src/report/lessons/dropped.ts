@@ -1,7 +1,9 @@
 import { posix } from 'node:path';
+import { installOf } from '../../actions/installs.ts';
 import { unique } from '../../common/collections.ts';
 import { listed } from '../../common/format.ts';
 import { excerpt } from '../../common/text.ts';
+import { commitMadeBy, gitStepsOf } from '../../lineage/undoing.ts';
 import type { Action } from '../../model/action.ts';
 import type { Turn } from '../../model/turn.ts';
 import type { Draft } from './draft.ts';
@@ -14,16 +16,11 @@ const GIVES_REASON =
   /\b(?:too (?!many times)\w+|because|since|overkill|over-?engineer\w*|unnecessary|not (?:worth|needed|necessary)|(?:don't|do not) (?:need|want)|the risk|(?:breaks|broke|slower|worse|flaky)\b)/i;
 const ONLY_UNDOES =
   /^(?:please )?(?:revert|undo|roll ?back|scrap|drop|remove) (?:all )?(?:that|this|it)(?: change| again)?(?:[,.:;!]| -|$) ?/i;
-const ADDS = /^(?:npm|pnpm|yarn|bun|pip3?|uv|poetry|cargo|go) (?:add|install|i|get)$/;
 
-function packagesAddedBy({ commands, call }: Action): string[] {
-  if (call.outcome !== 'ok') return [];
-  return commands
-    .filter(({ program, args }) => ADDS.test(`${program} ${args[0]}`))
-    .flatMap(({ args }) =>
-      args.slice(1).filter((arg) => /^@?\w/.test(arg) && PLAIN_PATH.test(arg) && !arg.endsWith('.txt')),
-    );
-}
+const packagesAddedBy = ({ commands, call }: Action): string[] =>
+  commands
+    .flatMap((command) => (call.outcome === 'ok' && installOf(command, '')?.packages) || [])
+    .filter((name) => /^@?\w/.test(name) && PLAIN_PATH.test(name));
 
 /** What the agent brought in: packages, or else files. */
 function namesOf(undone: Turn[], { projectPath }: Material): { names: string[]; arePackages: boolean } {
@@ -44,10 +41,8 @@ function taskOf(turn: Turn, { saidIn }: Material): string | undefined {
 }
 
 function revertCommitOf({ actions }: Turn): string | undefined {
-  const reverting = actions.find(({ commands }) =>
-    commands.some(({ program, args }) => program === 'git' && args[0] === 'revert'),
-  );
-  return /^\[[\w./-]{1,80} ([\da-f]{7,12})\]/m.exec(reverting?.call.output ?? '')?.[1];
+  const reverting = actions.find((action) => gitStepsOf(action).some(({ does }) => does === 'revert'));
+  return reverting && commitMadeBy(reverting.call);
 }
 
 /** The abandoned turns that a prompt replaced by a rewind. */

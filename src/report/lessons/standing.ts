@@ -3,7 +3,8 @@
 import { testRunOf } from '../../actions/test-run.ts';
 import { unique } from '../../common/collections.ts';
 import { excerpt, plural } from '../../common/text.ts';
-import type { Action, Command } from '../../model/action.ts';
+import { commitMadeBy, gitStepsOf } from '../../lineage/undoing.ts';
+import type { Action } from '../../model/action.ts';
 import type { Standing } from '../../model/report/lessons.ts';
 import type { Turn } from '../../model/turn.ts';
 import { headOf, type Purpose, purposeOf, quoted, wordsOf, worked, workOf } from './facts/step.ts';
@@ -47,8 +48,8 @@ function decisionsIn(turns: Turn[], { saidIn }: Material): Standing['decisions']
     .slice(-MOST_LISTED);
 }
 
-const isCommit = ({ program, args }: Command): boolean => program === 'git' && args.includes('commit');
-const commits = ({ commands, call }: Action): boolean => call.outcome === 'ok' && commands.some(isCommit);
+const commits = (action: Action): boolean =>
+  action.call.outcome === 'ok' && gitStepsOf(action).some(({ does }) => does === 'commit');
 
 /** The last run of each kind of check. A pass ends a failure, unless it ran only a part of what failed. */
 function checksIn(actions: Action[]): Pick<Standing, 'passing' | 'failing'> {
@@ -143,9 +144,7 @@ export function findStanding(material: Material, alwaysAsksGit: boolean): Standi
     changed: changedBy(actions),
     commits: actions
       .filter(commits)
-      .flatMap(
-        ({ call }) => /^\[[\w./-]{1,80}(?: \(root-commit\))? ([\da-f]{7,12})\]/m.exec(call.output ?? '')?.[1] ?? [],
-      )
+      .flatMap(({ call }) => commitMadeBy(call) ?? [])
       .slice(-MOST_LISTED),
     unresolved: chains
       .flatMap(({ resolved, corrections }) =>

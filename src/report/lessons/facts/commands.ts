@@ -1,8 +1,9 @@
 import { isTestCommand, testRunOf } from '../../../actions/test-run.ts';
 import { groupBy, unique } from '../../../common/collections.ts';
+import { times } from '../../../common/text.ts';
 import type { Action } from '../../../model/action.ts';
 import type { Turn } from '../../../model/turn.ts';
-import { type Draft, times } from '../draft.ts';
+import type { Draft } from '../draft.ts';
 import type { Material } from '../material.ts';
 import { COMPLAINT_FINDERS, hasComplaint } from './complaints.ts';
 import { type Episode, type Sighting, worked } from './step.ts';

@@ -1,8 +1,9 @@
 import { groupBy, unique } from '../../../common/collections.ts';
+import { times } from '../../../common/text.ts';
 import type { Statement } from '../../../model/teaching.ts';
 import type { Turn } from '../../../model/turn.ts';
 import { declinedBefore } from '../declines.ts';
-import { type Draft, SURE, times, whenOf } from '../draft.ts';
+import { type Draft, SURE, whenOf } from '../draft.ts';
 import { ownSentences } from '../own-words.ts';
 import { shareIn } from '../words.ts';
 import { agrees, contradicts, rivalsOf, type Stance, stanceOf } from './stance.ts';
