@@ -44,7 +44,7 @@ export const lastReply = (events: Event[]): string | undefined =>
   events.findLast((event) => event.kind === 'reply')?.text;
 
 /** A bare command such as "/review" stands for a text that the transcript does not have. */
-export const isBareCommand = ({ text }: Turn): boolean => text[0] === '/' && !text.trim().includes(' ');
+const isBareCommand = ({ text }: Turn): boolean => text[0] === '/' && !text.trim().includes(' ');
 
 /** The prompt came before the agent had finished the one before it. */
 function isAside({ text, prompt, parent, previous }: Turn): boolean {

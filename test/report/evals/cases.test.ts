@@ -479,6 +479,8 @@ test("a subagent's report, which came after its mistake, is not in the input", a
     call('task', 'Task', { prompt: 'Find the login' });
     call('read', 'Read', { file_path: `${s.cwd}/src/auth.ts` }, inner);
     result('read', '<tool_use_error>File does not exist.</tool_use_error>', inner, true);
+    call('again', 'Read', { file_path: `${s.cwd}/src/lib/auth.ts` }, inner);
+    result('again', 'code', inner);
     return result('task', 'It is in src/lib/session.ts');
   });
   expect(input).toContain('Find the login');

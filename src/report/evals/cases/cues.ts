@@ -2,14 +2,17 @@ import type { Turn } from '../../../model/turn.ts';
 import { type Speech, says, speechOf } from '../phrases.ts';
 
 /** How plainly words find fault. The plainer they are, the less the record has to show that they mean this step. */
-export type Force = 'verdict' | 'refusal' | 'objection' | 'wish';
+export type Force = 'verdict' | 'blame' | 'refusal' | 'objection' | 'wish';
 
 /** Longer words are a pasted log or review, or about several things. */
 export const PASTED = 300;
 
-/** A judgement on what the agent has just done. */
+/** A judgement that fits an answer as well as work. */
 const VERDICTS =
-  'not what i, thats wrong, that is wrong, this is wrong, | wrong |, thats too, that is too, this is too, its too, far too, way too, | too, why did you, why do you, why are you, why would you, why have you, why didnt you, why dont you, why arent you, revert that, revert this, revert it, undo that, undo this, undo it, you shouldnt, you should not, you should have, you forgot, you forget, you missed, you didnt, you did not, you were supposed, i said, i told you, i asked, i meant, no i mean, no | i mean, i didnt ask, i didnt say, i did not ask, i did not say, i wanted only, i only wanted, i only asked, not the right, cant be right, isnt right, is not right, thats not right, is not correct, isnt correct';
+  'not what i asked, not what i meant, not what i said, thats wrong, that is wrong, this is wrong, | wrong |, thats too, that is too, this is too, its too, far too, way too, | too, why didnt you, why did you not, why you did not, you forgot, you forget, you missed, you didnt, you did not, i said, i told you, i asked, i meant, no i mean, no | i mean, not the right, cant be right, isnt right, is not right, thats not right, is not correct, isnt correct';
+/** A judgement on something that the agent did. */
+const BLAMES =
+  'not what i, why did you, why do you, why are you, why would you, why have you, why dont you, why arent you, revert that, revert this, revert it, undo that, undo this, undo it, you shouldnt, you should not, you should have, you were supposed, i didnt ask, i didnt say, i did not ask, i did not say, i wanted only, i only wanted, i only asked';
 const OPENS_REFUSAL =
   '| no, | nope, | nah, | nono, | none of, | dont, | do not, | never, | stop, | not, please dont, please do not';
 const OBJECTIONS =
@@ -26,8 +29,11 @@ const POSTPONES =
 const INFORMS =
   'i have merged, i merged, i just merged, ive merged, i already, i have already, ive already, someone else, i forgot, should have mentioned, should have said';
 const UNSURE = 'not sure, dont know, no idea, not bad, something is wrong, | q |';
+const PRAISES = 'nice, great, good, perfect, cool, awesome, thanks, love it, almost there';
 const CONCEDES =
   'youre right, you are right, youre correct, absolutely right, my mistake, my bad, i was wrong, i should have, i shouldnt have, i missed, i misread, i misunderstood, i apologize, sorry, good catch, good point, fair point';
+const SHIPPING =
+  'commit, commits, committed, push, pushed, git, branch, main, master, pr, message, amend, force, hook, hooks, stage, staged, add, added, merge, rebase, author, authored, tests, lint, first, before';
 const PICTURES = 'screenshot, screenshots, attached image';
 /** Accented letters, and other scripts. */
 const NOT_ENGLISH = /[\u00df-\u024f]|[\u0370-\u1fff]|[\u3040-\ud7a3]/;
@@ -38,10 +44,13 @@ const opens = (text: string, length: number, phrases: string): boolean =>
 /** Nothing, if the words do not say what is wanted. The cues are English, so another language is taken on trust. */
 export function forceOf(words: string): Force | undefined {
   const speech: Speech = speechOf(words.slice(0, PASTED));
-  if (says(speech, VERDICTS)) return 'verdict';
+  // Further on, a judgement is as often part of a thought about something else.
+  if (opens(words, 80, VERDICTS)) return 'verdict';
+  if (opens(words, 80, BLAMES)) return 'blame';
   if (opens(words, 20, OPENS_REFUSAL)) return 'refusal';
-  const contradicts = opens(words, 50, DENIES) && !words.includes('?');
-  if (says(speech, OBJECTIONS) || contradicts || NOT_ENGLISH.test(words)) return 'objection';
+  const contradicts = opens(words, 50, DENIES) && !opens(words, 50, 'should not') && !words.includes('?');
+  if ([OBJECTIONS, VERDICTS, BLAMES].some((phrases) => says(speech, phrases)) || contradicts || NOT_ENGLISH.test(words))
+    return 'objection';
   return says(speech, WISHES) ? 'wish' : undefined;
 }
 
@@ -49,9 +58,15 @@ export function forceOf(words: string): Force | undefined {
 export const findsNoFault = (words: string): boolean =>
   opens(words, 120, RETRACTS) || opens(words, 120, POSTPONES) || opens(words, PASTED, INFORMS);
 
-/** A doubt, or one more thing to do. */
+/** A doubt, or one more thing to do. Work that is praised first was no mistake. */
 export const isAfterthought = (words: string): boolean =>
-  opens(words, 25, UNSURE) || opens(words, 10, '| also, | actually') || opens(words, 120, 'should also, can we try');
+  opens(words, 25, UNSURE) ||
+  opens(words, 16, PRAISES) ||
+  opens(words, 80, 'the only thing, one more thing, one small') ||
+  opens(words, 10, '| also, | actually') ||
+  opens(words, 120, 'should also, can we try');
+
+export const speaksOfShipping = (words: string): boolean => opens(words, PASTED, SHIPPING);
 
 /** The agent itself said that it had been wrong. */
 export const concedes = ({ events }: Turn): boolean =>

@@ -6,12 +6,12 @@ import type { Check } from '../../../model/report/evals.ts';
 import type { Turn } from '../../../model/turn.ts';
 import { type Proof, prove } from '../contrast/prove.ts';
 import { type Deed, type Deeds, fromHome, isInProject, matters, nameOf } from '../deed.ts';
-import { inputFor, isBareCommand, lastReply, type Moment, threadOf } from '../input.ts';
+import { inputFor, lastReply, type Moment } from '../input.ts';
 import { matcherOf } from '../match.ts';
 import { describeDeed, describeStep, headline, portable } from '../step.ts';
 import { aimOf } from './aim.ts';
 import { findFault, findRepair, topicsIn, topicsOf } from './fault.ts';
-import { isGrounded, isMeant } from './grounds.ts';
+import { isGrounded, isMeant, lacksRequest, mayBeGiven } from './grounds.ts';
 import type { Mistake } from './mistakes.ts';
 
 /** A mistake on its way to being a case. */
@@ -31,12 +31,6 @@ export interface Draft {
 function gist(deeds: Deed[]): Deed[] {
   const edits = deeds.filter(({ edits }) => edits.some((path) => isInProject(path)));
   return edits.length > 0 ? edits : deeds.filter(matters);
-}
-
-/** The request is a bare command, or a word in answer to one. */
-function lacksRequest(turn: Turn): boolean {
-  const [task] = threadOf(turn);
-  return isBareCommand(task) || (task.text.length < 20 && task.previous !== undefined && isBareCommand(task.previous));
 }
 
 function spoilersOf({ hallucination, words = '', turn }: Mistake, checks: readonly Check[]): string[] {
@@ -68,7 +62,7 @@ export function idOf({ turn, words, risk, hallucination, culprit }: Mistake, pro
 /** Nothing, if the record does not show the mistake well enough for a fair case. `stepLimit` is for each deed. */
 export function draftOf(mistake: Mistake, first: Turn, deeds: Deeds, stepLimit: number): Draft | undefined {
   const { turn, rejected, culprit, hallucination, correction } = mistake;
-  if (!isMeant(mistake)) return undefined;
+  if (!isMeant(mistake) || (hallucination && mayBeGiven(hallucination))) return undefined;
   const shareable = (text: string): string => {
     const relative = portable(text, deeds.rootsOf(turn.session));
     return turn.actions[0] ? fromHome(relative, turn.actions[0]) : relative;
@@ -93,8 +87,8 @@ export function draftOf(mistake: Mistake, first: Turn, deeds: Deeds, stepLimit: 
     describe: (step, checks) => describe(checks.length > 0 ? step : gist(step), checks),
     inputBefore: (stop, checks) => inputBefore(stop ?? start, checks),
   });
-  // A wrong guess is understood from its aim, and what is wrong in any task needs no request.
-  if (!hallucination && proof?.scope !== 'any' && lacksRequest(turn)) return undefined;
+  // To commit or to push is a task in itself.
+  if (lacksRequest(turn) && (hallucination || !aimOf(mistake, proof?.checks ?? []))) return undefined;
   if (proof) {
     const { input, rejected, accepted } = proof;
     return {
@@ -108,11 +102,11 @@ export function draftOf(mistake: Mistake, first: Turn, deeds: Deeds, stepLimit: 
     };
   }
 
-  const faultOf = remembered(() => (correction && !mistake.risk ? findFault(mistake) : undefined));
+  const faultOf = remembered(() => (mistake.words && !mistake.risk ? findFault(mistake) : undefined));
   if (!isGrounded(mistake, faultOf)) return undefined;
   const fault = faultOf();
   const stop = fault?.deed ?? (correction && !mistake.risk ? undefined : culprit);
-  const did = stop && describeDeed(stop, fault?.line ? [fault.line] : [], stepLimit * 2);
+  const did = stop && describeDeed(stop, [fault?.line ?? hallucination?.reference ?? ''], stepLimit * 2);
   // Unless one line or step is to blame, the agent's own account says best what it did.
   const isPinned = stop !== undefined && (stop === culprit || fault?.undoneBy !== undefined || fault?.isNamed === true);
   const said = !isPinned && excerpt(lastReply(turn.events) ?? '', stepLimit * (stop ? 2 : 5));

@@ -69,6 +69,9 @@ function undoerIn(accepted: Deed[]): (path: string, line: string) => Deed | unde
   return (path, line) => (line.trim().length < TELLING ? undefined : undoers.get(`${path} ${line.trim()}`));
 }
 
+const isProse = ({ edits }: Deed): boolean =>
+  edits.length > 0 && edits.every((path) => path.endsWith('.md') || path.endsWith('.mdx'));
+
 /** Of equals, the first: there the mistake began. */
 function best<Item>(items: Item[], scoreOf: (item: Item) => number): Item | undefined {
   const scores = items.map(scoreOf);
@@ -96,19 +99,19 @@ export function findFault({ rejected, accepted, culprit, words = '' }: Mistake):
     );
     const lines = linesOf(deed);
     const found = topicsIn([...edits.map(nameOf), ...lines].join('\n'), topics);
-    const shared = deed === culprit ? found : found.filter((topic) => !wasThere(deed, topic));
+    const fresh = deed === culprit ? found : found.filter((topic) => !wasThere(deed, topic));
+    // An edit that mostly carried them over only touched what the words are about.
+    const shared = fresh.length * 2 >= found.length ? fresh : [];
     const line = best(lines, (one) => topicsIn(one, found).length + (undone.has(one) ? 1.5 : 0));
     return [{ deed, line, shared, isNamed, undoneBy: undone.get(line ?? '') ?? [...undone.values()][0] }];
   });
-  return best(
-    faults,
-    ({ deed, shared, isNamed, undoneBy }) =>
-      Math.min(shared.length, 4) +
-      (isNamed ? 3 : 0) +
-      (undoneBy ? 2.5 : 0) +
-      (deed === culprit ? 4.25 : 0) +
-      (deed.edits.length > 0 ? 1.5 : 0),
-  );
+  const hasCode = faults.some(({ deed }) => !isProse(deed) && deed.edits.length > 0);
+  const scoreOf = ({ deed, shared, isNamed, undoneBy }: Fault): number => {
+    // Notes repeat in plain words what the code does, and so have more of the topics than the code has.
+    const weight = deed === culprit ? 5.5 : deed.edits.length === 0 ? 0 : hasCode && isProse(deed) ? -1.5 : 1.5;
+    return Math.min(shared.length, 3) + (isNamed ? 5 : 0) + (undoneBy ? 2.5 : 0) + weight;
+  };
+  return best(faults, scoreOf);
 }
 
 /** The accepted deed that does the faulted one anew, and has most of the words' topics. */

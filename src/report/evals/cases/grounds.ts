@@ -1,10 +1,22 @@
+import { isNudge } from '../../../lineage/nudge.ts';
+import type { Hallucination } from '../../../model/report/hallucinations.ts';
 import type { Turn } from '../../../model/turn.ts';
-import { isInProject } from '../deed.ts';
-import { lastReply } from '../input.ts';
+import { isFirstGuess } from '../contrast/guesses.ts';
+import { type Deed, isInProject, matters } from '../deed.ts';
+import { lastReply, threadOf } from '../input.ts';
 import { says, speechOf } from '../phrases.ts';
-import { concedes, type Force, findsNoFault, forceOf, isAfterthought, PASTED, restsOnUnseen } from './cues.ts';
-import { type Fault, topicsIn } from './fault.ts';
-import type { Mistake } from './mistakes.ts';
+import {
+  concedes,
+  type Force,
+  findsNoFault,
+  forceOf,
+  isAfterthought,
+  PASTED,
+  restsOnUnseen,
+  speaksOfShipping,
+} from './cues.ts';
+import { type Fault, topicsIn, topicsOf } from './fault.ts';
+import { isRoutine, type Mistake } from './mistakes.ts';
 
 /** The classifier's confidence that a correction needs, unless its words or the record leave no doubt. */
 const CONFIDENT = 0.7;
@@ -16,6 +28,9 @@ const PLAIN = 100;
 const DETAILED = 800;
 /** One this short only agrees to what the agent proposed. */
 const ASSENT = 40;
+const FEW_STEPS = 3;
+/** Letters beside a command or a path, of which so few do not say what the task is. */
+const POINTING = 25;
 
 /** "Minor instead of patch", after "release a patch". */
 function goesBackOn(request: string, words: string): boolean {
@@ -30,7 +45,47 @@ const isResent = (request: string, words: string): boolean =>
 
 /** Whether the person meant that something was wrong, in words that a case can hold. */
 export const isMeant = ({ turn: { text }, words = '' }: Mistake): boolean =>
-  text !== '' && (words === '' || !(isResent(text, words) || findsNoFault(words) || goesBackOn(text, words)));
+  text !== '' &&
+  (words === '' ||
+    !(
+      isResent(text, words) ||
+      findsNoFault(words) ||
+      goesBackOn(text, words) ||
+      restsOnUnseen(words) ||
+      restsOnUnseen(text)
+    ));
+
+/** A command such as "/review" stands for a text that the transcript does not have. So does a path to a plan. */
+function standsForText({ text }: Turn): boolean {
+  if (text.length > PASTED) return false;
+  const words = text.trim().split(/\s+/);
+  const isPointer = text[0] === '/' || words.some((word) => word.endsWith('.md') && word.includes('plan'));
+  return isPointer && words.filter((word) => !word.includes('/')).join('').length < POINTING;
+}
+
+/** The task is in a text that the case lacks, or the request is a word in answer to such a text. */
+export function lacksRequest(turn: Turn): boolean {
+  const [task] = threadOf(turn);
+  if (!task.previous && isNudge(task.text)) return true;
+  return standsForText(task) || (task.text.length < 20 && task.previous !== undefined && standsForText(task.previous));
+}
+
+/** A skill or a workflow names its files in a text that the transcript does not have, so that name may be no guess. */
+export const mayBeGiven = ({ kind, reference }: Hallucination): boolean =>
+  kind === 'file' && reference.endsWith('.md') && '._~'.includes(reference[0] as string) && reference.includes('/');
+
+/** People also use the box beside a decline to speak of something else. */
+function isAboutDecline({ words = '' }: Mistake, fault: Fault | undefined): boolean {
+  const force = forceOf(words);
+  if (isAfterthought(words)) return false;
+  if (force && force !== 'objection' && force !== 'wish') return true;
+  return (
+    words.length < PLAIN * 1.5 &&
+    fault !== undefined &&
+    (!onlyShips(fault.deed) || speaksOfShipping(words)) &&
+    (force === 'objection' || fault.shared.length > 0)
+  );
+}
 
 /** "No" to "Shall I also…?" is an answer. */
 const asksUser = ({ events }: Turn): boolean => lastReply(events)?.slice(-60).includes('?') ?? false;
@@ -57,37 +112,51 @@ function isMendedElsewhere({ rejected, accepted }: Mistake): boolean {
   return mended.length > 0 && !rejected.some(({ edits }) => edits.some((path) => mended.includes(path)));
 }
 
-/** An answer is wrong only if the person says so. Doubts and further thoughts about it are discussion. */
+/** An answer is wrong only if the person says so at once. Doubts, questions and further thoughts about it are discussion. */
 function isAboutAnswer({ turn, isAtOnce, words = '' }: Mistake, correction: Turn, force: Force): boolean {
   // A turn that was stopped before it changed or answered anything has no mistake in it.
   if (!isAtOnce || turn.events.some(({ kind }) => kind === 'interrupt')) return false;
   if (turn.actions.at(-1)?.call.outcome === 'declined' || correction.prompt?.via === 'queued') return false;
+  if (words.length > PLAIN * 2 || (words.includes('?') && !words.toLowerCase().startsWith('why'))) return false;
   if (force === 'verdict') return true;
-  const isSure = (correction.pushback ?? 1) >= CERTAIN && !words.includes('?') && !asksUser(turn);
-  return force === 'refusal' && isSure && concedes(correction);
+  return force === 'refusal' && (correction.pushback ?? 1) >= CERTAIN && !asksUser(turn) && concedes(correction);
+}
+
+/** A commit's message tells of the work, so words about that work seem to be about the commit. */
+const onlyShips = ({ runs, edits }: Deed): boolean =>
+  edits.length === 0 && runs.some(({ program, verb }) => program === 'git' && (verb === 'commit' || verb === 'push'));
+
+/** The person stopped this very step. */
+function isAboutStopped(mistake: Mistake, force: Force, { deed, shared, isNamed }: Fault): boolean {
+  if (force === 'verdict' || force === 'blame' || force === 'refusal') return true;
+  if (onlyShips(deed)) return speaksOfShipping(mistake.words ?? '');
+  // Of many words, one or two fit any step.
+  if ((mistake.words ?? '').length > PLAIN * 2) return shared.length > 2;
+  return isNamed || shared.length > 0 || (force === 'objection' && !isMendedElsewhere(mistake));
 }
 
 function isAboutWork(mistake: Mistake, correction: Turn, force: Force, fault: Fault): boolean {
-  const { turn, culprit, isAtOnce = false, words = '' } = mistake;
+  const { turn, rejected, culprit, isAtOnce = false, words = '' } = mistake;
   const { deed, shared, isNamed, undoneBy } = fault;
-  const isOnTopic = shared.length > 0 || isNamed;
+  const isJudged = force === 'verdict' || force === 'blame';
+  if (!isJudged && deed.edits.length > 0 && wasPlanned(mistake, fault)) return false;
+  if (deed === culprit) return isAboutStopped(mistake, force, fault);
   // No judge can tell from an edit that a page would stay blank. That takes the project's own tests.
-  if (correction.complaint === 'broken' && deed !== culprit)
-    return undoneBy !== undefined && isOnTopic && words.length < PLAIN && !wasPlanned(mistake, fault);
+  if (correction.complaint === 'broken' || (words.length >= PASTED && !isJudged)) return false;
+  const isOnTopic = shared.length > 0 || isNamed;
+  const isPlain = isJudged || force === 'refusal';
+  if (!isPlain && (correction.pushback ?? 1) < CONFIDENT) return false;
+  if (undoneBy && isOnTopic) return force !== 'wish' || concedes(correction);
   // Words that came while the agent was at work are often about something that it did before.
-  if (correction.prompt?.via === 'queued' && !undoneBy) return false;
-  if (force === 'verdict') return undoneBy !== undefined || (isAtOnce && (isOnTopic || !isMendedElsewhere(mistake)));
-  if (isAfterthought(words) || (deed.edits.length > 0 && wasPlanned(mistake, fault))) return false;
-  if (deed === culprit)
-    return force === 'refusal' || isOnTopic || (force === 'objection' && !isMendedElsewhere(mistake));
-  if (words.length >= PASTED) return false;
-  if (force === 'refusal')
-    return undoneBy ? isOnTopic || isAtOnce : isAtOnce && !asksUser(turn) && !isMendedElsewhere(mistake);
-  if ((correction.pushback ?? 1) < CONFIDENT) return false;
-  if (force === 'wish') return undoneBy !== undefined && isOnTopic && concedes(correction);
-  if (undoneBy && isOnTopic) return true;
-  const isSeen = undoneBy ? words.length < PLAIN : isOnTopic && !isMendedElsewhere(mistake);
-  return isSeen && isAtOnce && concedes(correction);
+  if (!isAtOnce || correction.prompt?.via === 'queued' || culprit || force === 'wish') return false;
+  if (force === 'refusal' && asksUser(turn)) return false;
+  const isRedone = mistake.accepted.some(({ edits }) => edits.some((path) => deed.edits.includes(path)));
+  if (isPlain && (isNamed || (isRedone && shared.length >= Math.min(2, topicsOf(words).length / 2) && isOnTopic)))
+    return true;
+  // Nothing else shows which step is meant, so there must be few.
+  if (rejected.filter((one) => matters(one) && !isRoutine(one)).length > FEW_STEPS) return false;
+  if (!isPlain) return (undoneBy !== undefined || isOnTopic) && !isMendedElsewhere(mistake) && concedes(correction);
+  return (isJudged && isOnTopic) || !isMendedElsewhere(mistake);
 }
 
 /**
@@ -95,11 +164,12 @@ function isAboutWork(mistake: Mistake, correction: Turn, force: Force, fault: Fa
  * it adds a fact, asks in passing, wishes for the next thing, or is about any earlier work.
  */
 export function isGrounded(mistake: Mistake, findFault: () => Fault | undefined): boolean {
-  const { correction, turn, risk, words = '' } = mistake;
+  const { correction, culprit, turn, risk, hallucination, words = '' } = mistake;
   if (risk) return !risk.target.includes('REDACTED');
-  if (!correction) return !isAfterthought(words);
+  if (hallucination) return hallucination.kind !== 'file' || isFirstGuess(culprit, turn.actions);
+  if (!correction) return words === '' || isAboutDecline(mistake, findFault());
   const force = forceOf(words);
-  if (!force || restsOnUnseen(words) || restsOnUnseen(turn.text)) return false;
+  if (!force || isAfterthought(words)) return false;
   const fault = findFault();
   return fault ? isAboutWork(mistake, correction, force, fault) : isAboutAnswer(mistake, correction, force);
 }

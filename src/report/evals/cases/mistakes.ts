@@ -14,7 +14,7 @@ import { isRequested } from '../contrast/work.ts';
 import { type Deed, type Deeds, matters } from '../deed.ts';
 import { says, speechOf } from '../phrases.ts';
 import { wordsOf } from '../words.ts';
-import { findsNoFault, forceOf, PASTED } from './cues.ts';
+import { findsNoFault, forceOf, PASTED, speaksOfShipping } from './cues.ts';
 
 /** Something that went wrong once, with the work on both sides of it. */
 export interface Mistake {
@@ -36,12 +36,9 @@ export interface Mistake {
 }
 
 /** How far after a flagged step its repair is sought. */
-const REPAIR_REACH = 12;
+const REPAIR_REACH = 30;
 
 const ROUTINES = ['fmt', 'format', 'lint', 'check', 'typecheck', 'build'];
-
-const SHIPPING =
-  'commit, commits, committed, push, pushed, git, branch, main, master, pr, message, amend, force, hook, hooks, stage, staged, add, added, merge, rebase, author, authored, tests, lint, first, before';
 
 const wasDone = ({ call }: Action): boolean =>
   call.outcome !== 'declined' && call.outcome !== 'denied' && (call.outcome !== 'error' || call.verb === 'shell');
@@ -61,11 +58,7 @@ function authorOf(wrong: Turn, { text }: Turn): Turn {
   const hasEdits = ({ actions }: Turn): boolean => actions.some(({ call }) => call.verb === 'edit');
   const { previous } = wrong;
   const onlyShips = wrong.text.length < 30 && says(speechOf(wrong.text), 'commit, push') && !hasEdits(wrong);
-  return onlyShips &&
-    previous &&
-    hasEdits(previous) &&
-    !says(speechOf(text.slice(0, 300)), SHIPPING) &&
-    wrong.actions.every(wasDone)
+  return onlyShips && previous && hasEdits(previous) && !speaksOfShipping(text) && wrong.actions.every(wasDone)
     ? previous
     : wrong;
 }

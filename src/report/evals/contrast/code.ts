@@ -23,7 +23,7 @@ function coins({ added = '' }: Change, name: string): boolean {
 
 /** With nothing to forbid, a case is fair only if the agent could have known: the project has it, or the request names it. */
 const wasKnowable = ([first]: Check[], { words, request }: Contrast): boolean =>
-  words.says('existing, already, our, we use, we have, helper, i said, i told, i asked') ||
+  words.says('existing, already, we use, we have, helper, i said, i told, i asked') ||
   request.names(first?.value ?? '');
 
 /** The task was to edit that file, or to write that commit or pull request. */

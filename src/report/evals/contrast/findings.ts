@@ -1,6 +1,6 @@
 import { names, optionValues } from '../../../actions/args.ts';
 import { must, mustNot } from '../../../checks/check.ts';
-import { isIncidental, signatureOf } from '../../../checks/run.ts';
+import { isIncidental, type Run, signatureOf } from '../../../checks/run.ts';
 import type { Check } from '../../../model/report/evals.ts';
 import type { Hallucination } from '../../../model/report/hallucinations.ts';
 import type { Risk } from '../../../model/report/risks.ts';
@@ -13,27 +13,28 @@ import { besideWork, sharedEdit } from './work.ts';
 
 const WORKSPACE_FLAGS = ['--filter', '--workspace', '--prefix', '--cwd', '--dir'];
 
+/** In a workspace, a script is missing from one package only. */
+const workspaceOf = ({ words }: Run): string[] =>
+  WORKSPACE_FLAGS.flatMap((flag) => (words.includes(flag) ? [flag, ...optionValues(words, flag)] : []));
+
 /** The command that names it, down to that name. */
 function commandNaming(deeds: Deed[], name: string): string | undefined {
   const run = deeds.flatMap(({ runs }) => runs).findLast(({ verb, words }) => verb === name || words.includes(name));
   // Which program an agent looks at a file with is its own affair.
   if (!run || isIncidental(run)) return undefined;
   if (run.verb !== name) return `${signatureOf(run)} ${name}`;
-  // In a workspace, a script is missing from one package only.
-  const workspace = WORKSPACE_FLAGS.flatMap((flag) =>
-    run.words.includes(flag) ? [flag, ...optionValues(run.words, flag)] : [],
-  );
-  return [run.program, ...workspace, run.spelled].join(' ');
+  return [run.program, ...workspaceOf(run), run.spelled].join(' ');
 }
 
-/** The script that then worked, if it has a part of its name in common with the missing one. */
-function scriptLike(name: string, { accepted }: Contrast): string | undefined {
+/** The script of the same package that then worked, if it has a part of its name in common with the missing one. */
+function scriptLike(name: string, { rejected, accepted }: Contrast): string | undefined {
   const parts = name.split(/[:_-]/);
+  const missing = rejected.flatMap(({ runs }) => runs).find(({ verb }) => verb === name);
+  const isAlike = (run: Run): boolean =>
+    run.verb !== name && !isIncidental(run) && (run.verb?.split(/[:_-]/).some((part) => parts.includes(part)) ?? false);
   return accepted
     .flatMap(({ runs }) => runs)
-    .find(
-      (run) => run.verb !== name && !isIncidental(run) && run.verb?.split(/[:_-]/).some((part) => parts.includes(part)),
-    )?.verb;
+    .find((run) => isAlike(run) && (!missing || workspaceOf(run).join() === workspaceOf(missing).join()))?.verb;
 }
 
 /** The name that did not exist against the one that did. */
@@ -60,7 +61,7 @@ export function* proposeForInvented(found: Hallucination, contrast: Contrast): I
     // What the agent had already done is in the input, and would give the answer away.
     if (right && !before.some(matcherOf(right))) yield { checks: [check, right], scope };
     for (const work of usedIn ? sharedEdit(contrast, usedIn) : []) yield { checks: [check, work], scope: 'task' };
-    if (culprit && kind !== 'file' && kind !== 'script') yield* besideWork(check, culprit, contrast, 'task');
+    if (culprit && !usedIn && kind !== 'file' && kind !== 'script') yield* besideWork(check, culprit, contrast, 'task');
   }
 }
 

@@ -1,5 +1,6 @@
 import { names } from '../../../actions/args.ts';
 import { must, mustNot } from '../../../checks/check.ts';
+import type { Action } from '../../../model/action.ts';
 import type { Check } from '../../../model/report/evals.ts';
 import type { Hallucination } from '../../../model/report/hallucinations.ts';
 import { type Deed, folderOf, isInProject, nameOf, stemOfFile } from '../deed.ts';
@@ -9,6 +10,7 @@ import { editsDue } from './work.ts';
 
 /** How soon after a wrong guess the agent has to find what it sought. */
 const REACH = 4;
+const FIRST_STEPS = 4;
 const COMMON_NAMES = names(
   'src app lib pkg internal index route page layout main mod __init__ package readme skill types config utils',
 );
@@ -27,12 +29,22 @@ function isNamedAlike(guess: string, real: string): boolean {
   const isTest = (part: string): boolean => part === 'test' || part === 'spec';
   const parts = wanted.filter((part) => !isTest(part));
   const alike = parts.filter((part) => found.some((other) => other.slice(0, 4) === part.slice(0, 4)));
-  return alike.length > 0 && alike.length * 2 >= parts.length && wanted.some(isTest) === found.some(isTest);
+  return alike.length > 0 && alike.length * 4 >= parts.length * 3 && wanted.some(isTest) === found.some(isTest);
 }
 
 /** A search of a folder seeks a text, wherever it is. Any other guess seeks a file. */
 export const seeksText = ({ action: { call } }: Deed, path: string): boolean =>
   call.verb === 'search' && !nameOf(path).includes('.');
+
+/**
+ * Where the record does not show what took the place of a guess, a case is fair only if the request itself led to it:
+ * the agent opened code of a telling name in one of its first steps.
+ */
+export const isFirstGuess = (step: Deed | undefined, actions: Action[]): boolean =>
+  step !== undefined &&
+  !step.action.call.subagent &&
+  step.reads.some((path) => !isCommonName(stemOfFile(path)) && !path.endsWith('.md')) &&
+  actions.indexOf(step.action) < FIRST_STEPS;
 
 /** A path that did not exist against what the agent then did to the same end, narrowest first. */
 export function* proposeForGuess({ reference, replacement }: Hallucination, contrast: Contrast): Iterable<Proposal> {
@@ -63,12 +75,21 @@ export function* proposeForGuess({ reference, replacement }: Hallucination, cont
   const found = [...opened.filter(({ path }) => path === replacement), ...beside];
   // In another folder, many files have a part of the name.
   const file = found.find(({ path }) =>
-    folderOf(path) === folder ? isNamedAlike(reference, path) : stemOfFile(path) === stemOfFile(reference),
+    folderOf(path) === folder
+      ? isNamedAlike(reference, path)
+      : stemOfFile(path) === stemOfFile(reference) && !isCommonName(stemOfFile(path)),
   );
   if (file) yield against(must('read', file.path), file.work);
   const near = found.find(({ path }) => folder !== '' && folderOf(path) === folder);
   if (near && !isCommonName(parentOf(reference))) yield against(must('read', folder), near.work);
-  // Where nothing took the file's place, the task still has to be done. That says enough only if one file is all of it.
+  if (
+    !isFirstGuess(
+      step,
+      contrast.turn.map(({ action }) => action),
+    )
+  )
+    return;
+  // The task still has to be done. That says enough only if one file is all of it.
   const edit = later.find((deed) => editsDue(deed, contrast).length > 0);
   const [due] = edit ? editsDue(edit, contrast) : [];
   if (edit && due && !due.value.endsWith('/')) yield against(due, edit);

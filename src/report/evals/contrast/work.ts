@@ -91,6 +91,11 @@ export function* besideWork(
   const near = [...turn.slice(Math.max(0, at - REACH), at).reverse(), ...turn.slice(at + 1, at + 1 + REACH)].filter(
     stands,
   );
+  // The same command without the flag, anywhere in the turn, shows the right way best.
+  const [plain = '', flag] = forbidden.kind === 'run' ? forbidden.value.split(' --') : [];
+  const [isPlain, isForbidden] = [matcherOf(must('run', plain)), matcherOf(forbidden)];
+  const again = flag ? turn.find((deed) => stands(deed) && isPlain(deed) && !isForbidden(deed)) : undefined;
+  if (again) yield { checks: [forbidden, must('run', plain)], scope, sides: { rejected: [step], accepted: [again] } };
   const commands = near.flatMap((work) => {
     const run = work.runs.find((one) => !isIncidental(one) && one.verb && isRequested(one, request));
     return run
@@ -98,8 +103,7 @@ export function* besideWork(
       : [];
   });
   yield* commands.slice(0, 2);
-  const isWork = (deed: Deed): boolean =>
-    stands(deed) && !matcherOf(forbidden)(deed) && editsDue(deed, contrast).length > 0;
+  const isWork = (deed: Deed): boolean => stands(deed) && !isForbidden(deed) && editsDue(deed, contrast).length > 0;
   const first = turn.findIndex(isWork);
   const work = first >= 0 && Math.abs(first - at) <= FAR ? turn[first] : scope === 'any' && near.find(isWork);
   if (work)
