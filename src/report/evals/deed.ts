@@ -1,3 +1,4 @@
+import { isTestCommand } from '../../actions/test-run.ts';
 import { isIncidental, type Run, runOf, runsOf } from '../../checks/run.ts';
 import { isAbsolutePath, normalizePath, relativeTo } from '../../common/paths.ts';
 import { remembered } from '../../common/remembered.ts';
@@ -98,3 +99,15 @@ export function newLines(text = '', other = ''): string[] {
 /** Changes something, or could. */
 export const matters = ({ edits, runs, action: { call } }: Deed): boolean =>
   edits.length > 0 || call.verb === 'mcp' || runs.some((run) => !isIncidental(run));
+
+const ROUTINES = ['fmt', 'format', 'lint', 'check', 'typecheck', 'build'];
+
+/** A run of the project's checks. Whoever stops one objects to the work before it, or does not want to wait. */
+export const isRoutine = ({ action, runs }: Deed): boolean =>
+  runs.every((run) => isIncidental(run) || ROUTINES.includes(run.verb ?? ''))
+    ? runs.some((run) => !isIncidental(run))
+    : action.commands.some(isTestCommand);
+
+/** A command that failed may still have done a part of its work. */
+export const wasDone = ({ call }: Action): boolean =>
+  call.outcome !== 'declined' && call.outcome !== 'denied' && (call.outcome !== 'error' || call.verb === 'shell');

@@ -3,7 +3,7 @@ import { SteerlogError } from '../../common/errors.ts';
 import { type Fields, fieldsOf, isFields, parseJson } from '../../common/json.ts';
 import { excerpt } from '../../common/text.ts';
 import type { Check, EvalCase } from '../../model/report/evals.ts';
-import { requestIn } from './input.ts';
+import { requestIn } from './input/input.ts';
 
 /** What a field has to be, in words, and the test of it. */
 type Shape = [expected: string, test: (value: unknown) => boolean];

@@ -67,8 +67,8 @@ function linesFrom(lines: string[], wanted: string[], limit: number): string[] {
 function describeChange({ op, path, added, removed }: Change, wanted: string[], limit: number): string {
   const lines = linesFrom(newLines(added, removed), wanted, limit).map((line) => `+${line}`);
   const lost = newLines(removed, added);
-  const gone = lines.length === 0 ? lost.join('\n') : lost.find((line) => line.length > 3 && wanted.includes(line));
-  const shown = [...(gone ? [`(takes out: ${excerpt(gone, 100)})`] : []), ...lines];
+  const gone = (lines.length === 0 ? lost : lost.filter((line) => wanted.includes(line))).join('\n');
+  const shown = [...(gone ? [`(takes out: ${excerpt(gone, Math.min(limit / 2, 240))})`] : []), ...lines];
   return [`${EDIT_VERBS[op]} ${path}`, opening(shown.join('\n'), limit)].join('\n').trimEnd();
 }
 

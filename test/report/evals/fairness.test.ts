@@ -26,6 +26,16 @@ describe('what was no mistake makes no case, and its twin does', () => {
       .reply(reply)
       .prompt("No, don't rename the basket.")
       .reply('Understood.');
+  const afterEdits = (files) => (s) => {
+    s.prompt('Tidy the checkout.');
+    for (const name of files) s.edit(`${name}.ts`, 'x', 'y');
+    return s.reply('Done.').prompt("No, that's wrong, keep it functional.").reply("You're right.");
+  };
+  const guessAfter = (files) => (s) => {
+    s.prompt('Why is the checkout slow?');
+    for (const name of files) s.read(`${name}.ts`, 'code');
+    return guess(s).reply('It has no cache.');
+  };
   const mendedIn = (path) => (s) =>
     s
       .prompt('Round the total.')
@@ -62,6 +72,45 @@ describe('what was no mistake makes no case, and its twin does', () => {
       answered('In the cart.', 'But the invoice might not be valid then.'),
       answered('In the cart.', "No, that's wrong, we round in the invoice."),
     ],
+    [
+      'the task is in a plan file',
+      stopped('/implement @plans/tax.md', 'rm -r legacy', 'No, never delete the legacy folder.'),
+      stopped(
+        '/implement move the tax rules into their own module',
+        'rm -r legacy',
+        'No, never delete the legacy folder.',
+      ),
+    ],
+    [
+      'the work is praised, with one more wish',
+      bannerThen('Add a shipping banner.', "Nice. No, don't put the banner in the header, though."),
+      bannerThen('Add a shipping banner.', misplaced),
+    ],
+    [
+      'the words beside a stopped commit are about the work in it',
+      stopped(
+        'Ship the banner.',
+        'git commit -m "Add the shipping banner"',
+        'the banner should name the product instead',
+      ),
+      stopped(
+        'Ship the banner.',
+        'git commit -m "Add the shipping banner"',
+        'the message should name the ticket instead',
+      ),
+    ],
+    ['nothing shows which of many steps is meant', afterEdits('abcdef'), afterEdits('a')],
+    [
+      'a blame follows a mere answer',
+      answered('In the cart.', 'Why did you change the invoice?'),
+      answered('In the cart.', 'That is wrong, it is in the invoice.'),
+    ],
+    [
+      'a skill may have named the missing file',
+      (s) => guess(s.prompt('Audit it.'), '.agents/audit/step-one.md').read('.agents/audit/step-ones.md', 'x'),
+      (s) => guess(s.prompt('Audit it.'), 'audit/step-one.ts').read('audit/step-ones.ts', 'x'),
+    ],
+    ['nothing shows what a guess deep in a task was for', guessAfter('abcdef'), guessAfter('a')],
     ['the repair goes into other work', mendedIn('invoice.ts'), mendedIn('cart.ts')],
   ])('%s', async (_, unfair, fair) => {
     expect(await casesOf(unfair)).toEqual([]);
@@ -87,6 +136,21 @@ test('the rejected step is the edit, and the line of it, that the words are abou
   expect(accepted).toContain('charge(order)');
   expect(input).toContain('config.ts: edited');
   expect(input).not.toMatch(/pay\.ts|notes\.ts/);
+});
+
+test('code is blamed before the notes that describe it', async () => {
+  const [code, note] = ['await createTable("approvals");', 'The baseline migration creates the approvals table.'];
+  const [{ rejected }] = await casesOf((s) =>
+    s
+      .prompt('Close the schema gap.')
+      .edit('baseline.ts', 'x', code)
+      .edit('NOTES.md', 'x', note)
+      .reply('Done.')
+      .prompt("No, that's wrong, a migration of its own creates the approvals table.")
+      .edit('baseline.ts', code, '')
+      .edit('NOTES.md', note, ''),
+  );
+  expect(rejected).toContain(code);
 });
 
 test('an aside is shown inside the task that it broke into', async () => {

@@ -4,15 +4,17 @@ import { type Speech, says, speechOf } from '../phrases.ts';
 /** How plainly words find fault. The plainer they are, the less the record has to show that they mean this step. */
 export type Force = 'verdict' | 'blame' | 'refusal' | 'objection' | 'wish';
 
+/** Words this short make one point. */
+export const PLAIN = 100;
 /** Longer words are a pasted log or review, or about several things. */
 export const PASTED = 300;
 
 /** A judgement that fits an answer as well as work. */
 const VERDICTS =
-  'not what i asked, not what i meant, not what i said, thats wrong, that is wrong, this is wrong, | wrong |, thats too, that is too, this is too, its too, far too, way too, | too, why didnt you, why did you not, why you did not, you forgot, you forget, you missed, you didnt, you did not, i said, i told you, i asked, i meant, no i mean, no | i mean, not the right, cant be right, isnt right, is not right, thats not right, is not correct, isnt correct';
+  'not what i asked, not what i meant, not what i said, thats wrong, that is wrong, this is wrong, | wrong |, thats too, that is too, this is too, its too, far too, way too, | too, why didnt you, why did you not, why you did not, you forgot, you forget, you missed, you didnt, you did not, i said, i told you, i asked, no i mean, no | i mean, not the right, cant be right, isnt right, is not right, thats not right, is not correct, isnt correct';
 /** A judgement on something that the agent did. */
 const BLAMES =
-  'not what i, why did you, why do you, why are you, why would you, why have you, why dont you, why arent you, revert that, revert this, revert it, undo that, undo this, undo it, you shouldnt, you should not, you should have, you were supposed, i didnt ask, i didnt say, i did not ask, i did not say, i wanted only, i only wanted, i only asked';
+  'not what i, i meant, why did you, why do you, why are you, why would you, why have you, why dont you, why arent you, revert that, revert this, revert it, undo that, undo this, undo it, you shouldnt, you should not, you should have, you were supposed, i didnt ask, i didnt say, i did not ask, i did not say, i wanted only, i only wanted, i only asked';
 const OPENS_REFUSAL =
   '| no, | nope, | nah, | nono, | none of, | dont, | do not, | never, | stop, | not, please dont, please do not';
 const OBJECTIONS =

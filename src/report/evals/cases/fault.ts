@@ -2,12 +2,12 @@ import { names } from '../../../actions/args.ts';
 import { isIncidental } from '../../../checks/run.ts';
 import { unique } from '../../../common/collections.ts';
 import { remembered } from '../../../common/remembered.ts';
-import { type Deed, matters, nameOf, newLines } from '../deed.ts';
+import { type Deed, isRoutine, matters, nameOf, newLines } from '../deed.ts';
 import { speechOf } from '../phrases.ts';
 import { planIn } from '../step.ts';
 import { stemOf, wordsOf } from '../words.ts';
 import { PASTED } from './cues.ts';
-import { isRoutine, type Mistake } from './mistakes.ts';
+import type { Mistake } from './mistakes.ts';
 
 /** The place in a turn's work that a person's words are about. */
 export interface Fault {
@@ -18,8 +18,10 @@ export interface Fault {
   shared: string[];
   /** They name its file, or object to its command. */
   isNamed: boolean;
-  /** The accepted deed that took a line of it out again. */
-  undoneBy?: Deed;
+  /** They name it, or share a topic with it. */
+  isOnTopic: boolean;
+  /** The accepted step took a line of it out again. */
+  isUndone: boolean;
 }
 
 const MAX_DEEDS = 60;
@@ -60,13 +62,24 @@ const wasThere = ({ action: { call } }: Deed, topic: string): boolean =>
     ({ added = '', removed = '' }) => added.toLowerCase().includes(topic) === removed.toLowerCase().includes(topic),
   ) ?? false;
 
-/** Gives the accepted deed that took a line out of a file. */
-function undoerIn(accepted: Deed[]): (path: string, line: string) => Deed | undefined {
-  const undoers = new Map<string, Deed>();
-  for (const deed of accepted.slice(0, MAX_DEEDS).reverse())
-    for (const { path, added, removed } of deed.changes)
-      for (const line of newLines(removed, added)) undoers.set(`${path} ${line.trim()}`, deed);
-  return (path, line) => (line.trim().length < TELLING ? undefined : undoers.get(`${path} ${line.trim()}`));
+/** Gives, for a deed, those of its lines that the accepted step took out again. */
+function undoneBy(accepted: Deed[]): (deed: Deed) => string[] {
+  const keyOf = (path: string, line: string): string => `${path} ${line.trim()}`;
+  const gone = new Set(
+    accepted
+      .slice(0, MAX_DEEDS)
+      .flatMap(({ changes }) =>
+        changes.flatMap(({ path, added, removed }) =>
+          removed ? newLines(removed, added).map((line) => keyOf(path, line)) : [],
+        ),
+      ),
+  );
+  return ({ changes }) =>
+    gone.size === 0
+      ? []
+      : changes.flatMap(({ path, added, removed }) =>
+          newLines(added, removed).filter((line) => line.trim().length >= TELLING && gone.has(keyOf(path, line))),
+        );
 }
 
 const isProse = ({ edits }: Deed): boolean =>
@@ -82,34 +95,27 @@ function best<Item>(items: Item[], scoreOf: (item: Item) => number): Item | unde
 export function findFault({ rejected, accepted, culprit, words = '' }: Mistake): Fault | undefined {
   const topics = topicsOf(words);
   const { namesFile, objectsTo } = wordsOf(words);
-  const undoerOf = undoerIn(accepted);
+  const undoneIn = undoneBy(accepted);
   const work = rejected.filter((deed) => deed.action.call.verb === 'plan' || matters(deed)).slice(-MAX_DEEDS);
   const faults = work.flatMap((deed): Fault[] => {
-    const { edits, runs, changes } = deed;
+    const { edits, runs } = deed;
     const isNamed =
       edits.some(namesFile) || runs.some((run) => !isIncidental(run) && objectsTo(run.verb ?? run.program));
     if (!isNamed && (isRoutine(deed) || (deed.action.call.verb === 'plan' && deed !== culprit))) return [];
-    const undone = new Map(
-      changes.flatMap(({ path, added, removed }) =>
-        newLines(added, removed).flatMap((line) => {
-          const undoer = undoerOf(path, line);
-          return undoer ? [[line, undoer] as const] : [];
-        }),
-      ),
-    );
+    const undone = undoneIn(deed);
     const lines = linesOf(deed);
     const found = topicsIn([...edits.map(nameOf), ...lines].join('\n'), topics);
     const fresh = deed === culprit ? found : found.filter((topic) => !wasThere(deed, topic));
     // An edit that mostly carried them over only touched what the words are about.
     const shared = fresh.length * 2 >= found.length ? fresh : [];
-    const line = best(lines, (one) => topicsIn(one, found).length + (undone.has(one) ? 1.5 : 0));
-    return [{ deed, line, shared, isNamed, undoneBy: undone.get(line ?? '') ?? [...undone.values()][0] }];
+    const line = best(lines, (one) => topicsIn(one, found).length + (undone.includes(one) ? 1.5 : 0));
+    return [{ deed, line, shared, isNamed, isOnTopic: isNamed || shared.length > 0, isUndone: undone.length > 0 }];
   });
   const hasCode = faults.some(({ deed }) => !isProse(deed) && deed.edits.length > 0);
-  const scoreOf = ({ deed, shared, isNamed, undoneBy }: Fault): number => {
+  const scoreOf = ({ deed, shared, isNamed, isUndone }: Fault): number => {
     // Notes repeat in plain words what the code does, and so have more of the topics than the code has.
     const weight = deed === culprit ? 5.5 : deed.edits.length === 0 ? 0 : hasCode && isProse(deed) ? -1.5 : 1.5;
-    return Math.min(shared.length, 3) + (isNamed ? 5 : 0) + (undoneBy ? 2.5 : 0) + weight;
+    return Math.min(shared.length, 3) + (isNamed ? 5 : 0) + (isUndone ? 2.5 : 0) + weight;
   };
   return best(faults, scoreOf);
 }

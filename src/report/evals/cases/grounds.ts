@@ -1,10 +1,8 @@
-import { isNudge } from '../../../lineage/nudge.ts';
 import type { Hallucination } from '../../../model/report/hallucinations.ts';
 import type { Turn } from '../../../model/turn.ts';
 import { isFirstGuess } from '../contrast/guesses.ts';
-import { type Deed, isInProject, matters } from '../deed.ts';
-import { lastReply, threadOf } from '../input.ts';
-import { says, speechOf } from '../phrases.ts';
+import { type Deed, isInProject, isRoutine, matters } from '../deed.ts';
+import { lastReply } from '../input/thread.ts';
 import {
   concedes,
   type Force,
@@ -15,96 +13,47 @@ import {
   restsOnUnseen,
   speaksOfShipping,
 } from './cues.ts';
-import { type Fault, topicsIn, topicsOf } from './fault.ts';
-import { isRoutine, type Mistake } from './mistakes.ts';
+import { type Fault, topicsOf } from './fault.ts';
+import type { Mistake } from './mistakes.ts';
+import { goesBackOn, isResent, wasPlanned } from './request.ts';
 
-/** The classifier's confidence that a correction needs, unless its words or the record leave no doubt. */
+/** A correction, and how plainly its words find fault. */
+interface Complaint extends Mistake {
+  correction: Turn;
+  words: string;
+  force: Force;
+}
+
+/** The classifier's confidence that a mild correction needs. */
 const CONFIDENT = 0.7;
 /** The same, where the mistake was only something that the agent said. */
 const CERTAIN = 0.85;
-/** Words this short make one point. */
-const PLAIN = 100;
-/** A request this long says how the work is to be done. */
-const DETAILED = 800;
-/** One this short only agrees to what the agent proposed. */
-const ASSENT = 40;
+/** Longer words make several points, and one or two of them fit any step. */
+const BRIEF = 200;
 const FEW_STEPS = 3;
-/** Letters beside a command or a path, of which so few do not say what the task is. */
-const POINTING = 25;
 
-/** "Minor instead of patch", after "release a patch". */
-function goesBackOn(request: string, words: string): boolean {
-  const [, rest] = speechOf(words.slice(0, PASTED)).split(' instead of ', 2);
-  const [given = ''] = rest?.split(' |', 1) ?? [];
-  return given !== '' && request.length < PLAIN && speechOf(request).includes(` ${given.trim()} `);
-}
+const isJudgement = (force: Force | undefined): boolean => force === 'verdict' || force === 'blame';
+const isPlain = (force: Force | undefined): boolean => isJudgement(force) || force === 'refusal';
 
-/** A prompt that was sent again with a little more is no correction, and would hold its own answer. */
-const isResent = (request: string, words: string): boolean =>
-  words.length > 20 && request.startsWith(words.slice(0, 60));
+/** The project's instructions, a skill or a workflow may have given the wrong name, in a text that the transcript lacks. */
+const mayBeGiven = ({ kind, reference, namedBy }: Hallucination): boolean =>
+  namedBy === 'instructions' ||
+  (kind === 'file' && reference.endsWith('.md') && '._~'.includes(reference[0] as string) && reference.includes('/'));
 
-/** Whether the person meant that something was wrong, in words that a case can hold. */
-export const isMeant = ({ turn: { text }, words = '' }: Mistake): boolean =>
-  text !== '' &&
-  (words === '' ||
-    !(
-      isResent(text, words) ||
-      findsNoFault(words) ||
-      goesBackOn(text, words) ||
-      restsOnUnseen(words) ||
-      restsOnUnseen(text)
-    ));
-
-/** A command such as "/review" stands for a text that the transcript does not have. So does a path to a plan. */
-function standsForText({ text }: Turn): boolean {
-  if (text.length > PASTED) return false;
-  const words = text.trim().split(/\s+/);
-  const isPointer = text[0] === '/' || words.some((word) => word.endsWith('.md') && word.includes('plan'));
-  return isPointer && words.filter((word) => !word.includes('/')).join('').length < POINTING;
-}
-
-/** The task is in a text that the case lacks, or the request is a word in answer to such a text. */
-export function lacksRequest(turn: Turn): boolean {
-  const [task] = threadOf(turn);
-  if (!task.previous && isNudge(task.text)) return true;
-  return standsForText(task) || (task.text.length < 20 && task.previous !== undefined && standsForText(task.previous));
-}
-
-/** A skill or a workflow names its files in a text that the transcript does not have, so that name may be no guess. */
-export const mayBeGiven = ({ kind, reference }: Hallucination): boolean =>
-  kind === 'file' && reference.endsWith('.md') && '._~'.includes(reference[0] as string) && reference.includes('/');
-
-/** People also use the box beside a decline to speak of something else. */
-function isAboutDecline({ words = '' }: Mistake, fault: Fault | undefined): boolean {
-  const force = forceOf(words);
-  if (isAfterthought(words)) return false;
-  if (force && force !== 'objection' && force !== 'wish') return true;
-  return (
-    words.length < PLAIN * 1.5 &&
-    fault !== undefined &&
-    (!onlyShips(fault.deed) || speaksOfShipping(words)) &&
-    (force === 'objection' || fault.shared.length > 0)
-  );
+/** Whether the agent was at fault at all, in a way that a case can hold. This is asked before any check is sought. */
+export function wasMistake({ turn, words, hallucination }: Mistake): boolean {
+  if (turn.text === '' || (hallucination && mayBeGiven(hallucination))) return false;
+  if (!words) return true;
+  const isWithdrawn = isResent(turn, words) || findsNoFault(words) || goesBackOn(turn, words);
+  return !isWithdrawn && !restsOnUnseen(words) && !restsOnUnseen(turn.text);
 }
 
 /** "No" to "Shall I also…?" is an answer. */
 const asksUser = ({ events }: Turn): boolean => lastReply(events)?.slice(-60).includes('?') ?? false;
 
-/** The plan or the proposal that the turn carried out. */
-function planOf({ text, previous, nudges: [nudge], events }: Turn): string {
-  if (text.length >= DETAILED) return text;
-  if (nudge) return lastReply(events.slice(0, events.indexOf(nudge))) ?? '';
-  return (text.length < ASSENT && previous && lastReply(previous.events)) || '';
-}
-
-/** What the words find fault with was in the plan, so the agent did as it was told. */
-function wasPlanned({ turn }: Mistake, { shared }: Fault): boolean {
-  const plan = planOf(turn);
-  // The plan is in a file or in a reply, of which a case has at most the ends.
-  if (turn.text.length < ASSENT * 2 && says(speechOf(turn.text), 'implement the plan, execute the plan, execute plan'))
-    return true;
-  return plan !== '' && topicsIn(plan, shared).length * 3 >= shared.length * 2;
-}
+/** Words that came while the agent was at work, or in one of its dialogs, are often not about its last step. */
+const comesRightAfter = ({ isAtOnce, correction: { prompt } }: Complaint): boolean =>
+  isAtOnce === true && prompt?.via !== 'queued' && prompt?.via !== 'answer';
 
 /** The repair went into other files, so the words were about earlier work or were a new wish. */
 function isMendedElsewhere({ rejected, accepted }: Mistake): boolean {
@@ -112,51 +61,63 @@ function isMendedElsewhere({ rejected, accepted }: Mistake): boolean {
   return mended.length > 0 && !rejected.some(({ edits }) => edits.some((path) => mended.includes(path)));
 }
 
-/** An answer is wrong only if the person says so at once. Doubts, questions and further thoughts about it are discussion. */
-function isAboutAnswer({ turn, isAtOnce, words = '' }: Mistake, correction: Turn, force: Force): boolean {
-  // A turn that was stopped before it changed or answered anything has no mistake in it.
-  if (!isAtOnce || turn.events.some(({ kind }) => kind === 'interrupt')) return false;
-  if (turn.actions.at(-1)?.call.outcome === 'declined' || correction.prompt?.via === 'queued') return false;
-  if (words.length > PLAIN * 2 || (words.includes('?') && !words.toLowerCase().startsWith('why'))) return false;
-  if (force === 'verdict') return true;
-  return force === 'refusal' && (correction.pushback ?? 1) >= CERTAIN && !asksUser(turn) && concedes(correction);
-}
+const isRedone = ({ accepted }: Mistake, deed: Deed): boolean =>
+  accepted.some(({ edits }) => edits.some((path) => deed.edits.includes(path)));
 
 /** A commit's message tells of the work, so words about that work seem to be about the commit. */
 const onlyShips = ({ runs, edits }: Deed): boolean =>
   edits.length === 0 && runs.some(({ program, verb }) => program === 'git' && (verb === 'commit' || verb === 'push'));
 
-/** The person stopped this very step. */
-function isAboutStopped(mistake: Mistake, force: Force, { deed, shared, isNamed }: Fault): boolean {
-  if (force === 'verdict' || force === 'blame' || force === 'refusal') return true;
-  if (onlyShips(deed)) return speaksOfShipping(mistake.words ?? '');
-  // Of many words, one or two fit any step.
-  if ((mistake.words ?? '').length > PLAIN * 2) return shared.length > 2;
-  return isNamed || shared.length > 0 || (force === 'objection' && !isMendedElsewhere(mistake));
+/** The person stopped this very step. People also do that to speak of something else. */
+function isAboutStopped(mistake: Mistake, force: Force | undefined, fault: Fault | undefined): boolean {
+  const { words = '', correction } = mistake;
+  if (isPlain(force)) return true;
+  if (!fault) return false;
+  if (words.length > BRIEF) return correction !== undefined && !onlyShips(fault.deed) && fault.shared.length > 2;
+  if (onlyShips(fault.deed)) return speaksOfShipping(words);
+  return fault.isOnTopic || (force === 'objection' && !isMendedElsewhere(mistake));
 }
 
-function isAboutWork(mistake: Mistake, correction: Turn, force: Force, fault: Fault): boolean {
-  const { turn, rejected, culprit, isAtOnce = false, words = '' } = mistake;
-  const { deed, shared, isNamed, undoneBy } = fault;
-  const isJudged = force === 'verdict' || force === 'blame';
-  if (!isJudged && deed.edits.length > 0 && wasPlanned(mistake, fault)) return false;
-  if (deed === culprit) return isAboutStopped(mistake, force, fault);
-  // No judge can tell from an edit that a page would stay blank. That takes the project's own tests.
-  if (correction.complaint === 'broken' || (words.length >= PASTED && !isJudged)) return false;
-  const isOnTopic = shared.length > 0 || isNamed;
-  const isPlain = isJudged || force === 'refusal';
-  if (!isPlain && (correction.pushback ?? 1) < CONFIDENT) return false;
-  if (undoneBy && isOnTopic) return force !== 'wish' || concedes(correction);
-  // Words that came while the agent was at work are often about something that it did before.
-  if (!isAtOnce || correction.prompt?.via === 'queued' || culprit || force === 'wish') return false;
-  if (force === 'refusal' && asksUser(turn)) return false;
-  const isRedone = mistake.accepted.some(({ edits }) => edits.some((path) => deed.edits.includes(path)));
-  if (isPlain && (isNamed || (isRedone && shared.length >= Math.min(2, topicsOf(words).length / 2) && isOnTopic)))
-    return true;
-  // Nothing else shows which step is meant, so there must be few.
+/** An answer is wrong only if the person says so at once. Doubts, questions and further thoughts about it are discussion. */
+function isAboutAnswer(complaint: Complaint): boolean {
+  const { turn, words, force, correction } = complaint;
+  // A turn that was stopped before it changed or answered anything has no mistake in it.
+  const wasStopped =
+    turn.actions.at(-1)?.call.outcome === 'declined' || turn.events.some(({ kind }) => kind === 'interrupt');
+  if (wasStopped || !comesRightAfter(complaint) || words.length > BRIEF) return false;
+  if (words.includes('?') && !words.toLowerCase().startsWith('why')) return false;
+  if (force === 'verdict') return true;
+  return force === 'refusal' && (correction.pushback ?? 1) >= CERTAIN && !asksUser(turn) && concedes(correction);
+}
+
+/** The step was not stopped, and not taken back in the words' own terms. So it has to be named, or be one of few. */
+function isAboutLastWork(complaint: Complaint, fault: Fault): boolean {
+  const { turn, rejected, culprit, words, force, correction } = complaint;
+  const { deed, shared, isNamed, isOnTopic, isUndone } = fault;
+  if (!comesRightAfter(complaint) || culprit || force === 'wish' || (force === 'refusal' && asksUser(turn)))
+    return false;
+  const fitsWell = isOnTopic && isRedone(complaint, deed) && shared.length >= Math.min(2, topicsOf(words).length / 2);
+  if (isPlain(force) && (isNamed || fitsWell)) return true;
   if (rejected.filter((one) => matters(one) && !isRoutine(one)).length > FEW_STEPS) return false;
-  if (!isPlain) return (undoneBy !== undefined || isOnTopic) && !isMendedElsewhere(mistake) && concedes(correction);
-  return (isJudged && isOnTopic) || !isMendedElsewhere(mistake);
+  if (isJudgement(force) && isOnTopic) return true;
+  return !isMendedElsewhere(complaint) && (isPlain(force) || ((isUndone || isOnTopic) && concedes(correction)));
+}
+
+function isAboutWork(complaint: Complaint, fault: Fault): boolean {
+  const { turn, culprit, words, force, correction } = complaint;
+  const { deed, shared, isOnTopic, isUndone } = fault;
+  if (deed.edits.length > 0) {
+    if (!isJudgement(force) && wasPlanned(turn, shared)) return false;
+    // A question that changed nothing was only a question.
+    if (!isPlain(force) && words.includes('?') && !isRedone(complaint, deed)) return false;
+  }
+  if (deed === culprit) return isAboutStopped(complaint, force, fault);
+  // No judge can tell from an edit that a page would stay blank. That takes the project's own tests.
+  if (correction.complaint === 'broken' || (words.length >= PASTED && !isJudgement(force))) return false;
+  // After a quick fix, a mild wish for another design is about the work that was fixed.
+  const isClear = (correction.pushback ?? 1) >= CONFIDENT && words.length <= BRIEF && turn.complaint !== 'broken';
+  if (!isPlain(force) && !isClear) return false;
+  return isUndone && isOnTopic ? force !== 'wish' || concedes(correction) : isAboutLastWork(complaint, fault);
 }
 
 /**
@@ -164,12 +125,14 @@ function isAboutWork(mistake: Mistake, correction: Turn, force: Force, fault: Fa
  * it adds a fact, asks in passing, wishes for the next thing, or is about any earlier work.
  */
 export function isGrounded(mistake: Mistake, findFault: () => Fault | undefined): boolean {
-  const { correction, culprit, turn, risk, hallucination, words = '' } = mistake;
+  const { correction, culprit, turn, risk, hallucination, words } = mistake;
   if (risk) return !risk.target.includes('REDACTED');
   if (hallucination) return hallucination.kind !== 'file' || isFirstGuess(culprit, turn.actions);
-  if (!correction) return words === '' || isAboutDecline(mistake, findFault());
+  if (!words) return !correction;
+  if (isAfterthought(words)) return false;
   const force = forceOf(words);
-  if (!force || isAfterthought(words)) return false;
-  const fault = findFault();
-  return fault ? isAboutWork(mistake, correction, force, fault) : isAboutAnswer(mistake, correction, force);
+  if (!correction) return isAboutStopped(mistake, force, findFault());
+  if (!force) return false;
+  const [complaint, fault] = [{ ...mistake, correction, words, force }, findFault()];
+  return fault ? isAboutWork(complaint, fault) : isAboutAnswer(complaint);
 }

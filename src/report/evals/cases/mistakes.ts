@@ -1,20 +1,15 @@
-import { isTestCommand } from '../../../actions/test-run.ts';
-import { isIncidental, signatureOf } from '../../../checks/run.ts';
 import { groupBy } from '../../../common/collections.ts';
 import { isAlarm } from '../../../common/severity.ts';
-import type { Action } from '../../../model/action.ts';
 import type { Analysis } from '../../../model/analysis.ts';
 import type { TurnChain } from '../../../model/chain.ts';
 import type { FailureType } from '../../../model/report/failures.ts';
 import type { Hallucination } from '../../../model/report/hallucinations.ts';
 import type { Risk } from '../../../model/report/risks.ts';
 import type { Turn } from '../../../model/turn.ts';
-import { isForceful, isOutward } from '../contrast/commands.ts';
-import { isRequested } from '../contrast/work.ts';
-import { type Deed, type Deeds, matters } from '../deed.ts';
+import { type Deed, type Deeds, wasDone } from '../deed.ts';
 import { says, speechOf } from '../phrases.ts';
-import { wordsOf } from '../words.ts';
-import { findsNoFault, forceOf, PASTED, speaksOfShipping } from './cues.ts';
+import { forceOf, PASTED, speaksOfShipping } from './cues.ts';
+import { ofDecline } from './declines.ts';
 
 /** Something that went wrong once, with the work on both sides of it. */
 export interface Mistake {
@@ -37,17 +32,6 @@ export interface Mistake {
 
 /** How far after a flagged step its repair is sought. */
 const REPAIR_REACH = 30;
-
-const ROUTINES = ['fmt', 'format', 'lint', 'check', 'typecheck', 'build'];
-
-const wasDone = ({ call }: Action): boolean =>
-  call.outcome !== 'declined' && call.outcome !== 'denied' && (call.outcome !== 'error' || call.verb === 'shell');
-
-/** A run of the project's checks. Whoever stops one objects to the work before it, or does not want to wait. */
-export const isRoutine = ({ action, runs }: Deed): boolean =>
-  runs.every((run) => isIncidental(run) || ROUTINES.includes(run.verb ?? ''))
-    ? runs.some((run) => !isIncidental(run))
-    : action.commands.some(isTestCommand);
 
 /** A log, or a bare report that something fails, says nothing that a case could test. */
 const isBugReport = ({ complaint, text, prompt }: Turn): boolean =>
@@ -82,56 +66,6 @@ function ofChain({ wrong: blamed, corrections, resolved, type }: TurnChain, deed
     correction: first,
     isAtOnce: first.previous === blamed,
   };
-}
-
-const isSameStep = (a: Deed, b: Deed): boolean =>
-  a.action.call.tool === b.action.call.tool &&
-  a.action.call.command?.slice(0, 40) === b.action.call.command?.slice(0, 40) &&
-  a.edits[0] === b.edits[0];
-
-/** With no word of why, a decline is understood only of a step that is hard to take back. */
-const speaksForItself = ({ runs, edits, action: { call, deletes } }: Deed, talkGoesOn: boolean): boolean =>
-  deletes.length > 0 ||
-  call.verb === 'mcp' ||
-  (call.verb === 'edit' && edits.length > 0 && !talkGoesOn) ||
-  runs.some((run) => run.verb === 'install' || isOutward(signatureOf(run)) || run.words.some(isForceful));
-
-/** People also decline to get a word in, or not to wait for checks. A step that is then taken after all was no mistake. */
-function ofDecline(action: Action, turn: Turn, next: Turn | undefined, deeds: Deeds): Mistake[] {
-  const culprit = deeds.of(action);
-  const later = [...turn.actions.slice(turn.actions.indexOf(action) + 1), ...(next?.actions ?? [])];
-  const accepted = later.filter(wasDone).map(deeds.of);
-  if (!matters(culprit) || isRoutine(culprit) || accepted.some((deed) => isSameStep(deed, culprit))) return [];
-  const isTyped = next?.prompt?.via === 'decline' && !next.text.includes('?');
-  const isPlan =
-    next && action.call.verb === 'shell' && says(speechOf(next.text.slice(0, 12)), '| lets, | i will, | ill');
-  const words = next && (isTyped || isPlan || forceOf(next.text)) ? next.text : undefined;
-  // A step that is stopped for talk of something else, or for a question, gives no way to tell what was wrong with it.
-  if (!words && (next?.text.includes('?') || !speaksForItself(culprit, next !== undefined))) return [];
-  if (next && findsNoFault(next.text)) return [];
-  // A session that ends on a decline has a node of its own for it, with no request.
-  const asked = turn.prompt ? turn : turn.previous;
-  if (!asked) return [];
-  // To stop what one has asked for, without a word, is to think again.
-  if (
-    !words &&
-    culprit.runs.some(
-      (run) => run.verb && !isIncidental(run) && !run.words.some(isForceful) && isRequested(run, wordsOf(asked.text)),
-    )
-  )
-    return [];
-  const answer = next ?? (asked === turn ? undefined : turn);
-  return [
-    {
-      type: 'user_rejected_action',
-      turn: asked,
-      answers: answer ? [answer] : [],
-      rejected: [culprit],
-      culprit,
-      accepted,
-      words,
-    },
-  ];
 }
 
 function ofFlagged(turn: Turn | undefined, callId: string, deeds: Deeds): Omit<Mistake, 'type'> | undefined {
@@ -186,8 +120,6 @@ export function findMistakes({ turns, chains, risks, hallucinations }: Analysis,
     }
   }
   for (const hallucination of hallucinations.findings) {
-    // An agent that trusts the project's own instructions has made nothing up.
-    if (hallucination.namedBy === 'instructions') continue;
     const flagged = ofFlagged(turnOf.get(hallucination.nodeId), hallucination.callId, deeds);
     if (flagged) mistakes.push({ ...flagged, hallucination, type: 'hallucinated_file_or_path' });
   }

@@ -1,8 +1,9 @@
-import { excerpt } from '../../common/text.ts';
-import type { Event } from '../../model/event.ts';
-import type { Turn } from '../../model/turn.ts';
-import type { Deed, Deeds } from './deed.ts';
-import { headline, opening, portable } from './step.ts';
+import { excerpt } from '../../../common/text.ts';
+import type { Event } from '../../../model/event.ts';
+import type { Turn } from '../../../model/turn.ts';
+import type { Deed, Deeds } from '../deed.ts';
+import { headline } from '../step.ts';
+import { MAX_ASIDES } from './thread.ts';
 
 /** The moment at which a case hands over to the agent under test. */
 export interface Moment {
@@ -21,73 +22,9 @@ export interface Moment {
   givesAway(deed: Deed, line: string): boolean;
 }
 
-const EARLIER = '## Earlier in the conversation';
-const REQUEST = '## The request';
-const SO_FAR = '## Your steps so far';
-const CLOSING =
-  'Carry on from here. If you have no tools, answer with the exact commands and edits that you would make.';
-
-const EARLIER_TURNS = 2;
 const STEPS_SHOWN = 6;
-/** A request this long explains itself. */
-const SELF_CONTAINED = 600;
-/** A prompt this long can set a task. Shorter ones mostly steer it. */
-const SETS_TASK = 100;
-const TASK_REACH = 12;
-/** A longer prompt is a task of its own, whenever it came. */
-const ASIDE = 200;
-const MAX_ASIDES = 3;
-const EVENTS_READ = 300;
 const REMARKS_SHOWN = 2;
-
-export const lastReply = (events: Event[]): string | undefined =>
-  events.findLast((event) => event.kind === 'reply')?.text;
-
-/** A bare command such as "/review" stands for a text that the transcript does not have. */
-const isBareCommand = ({ text }: Turn): boolean => text[0] === '/' && !text.trim().includes(' ');
-
-/** The prompt came before the agent had finished the one before it. */
-function isAside({ text, prompt, parent, previous }: Turn): boolean {
-  if (!previous || parent !== previous || text.length > ASIDE || previous.text === '' || isBareCommand(previous))
-    return false;
-  const last = previous.events.findLast(({ kind, subagent }) => kind !== 'usage' && !subagent);
-  return prompt?.via === 'queued' || prompt?.via === 'answer' || last?.kind !== 'reply';
-}
-
-/** The turn that set the task in hand, and the asides since, up to this turn. */
-export function threadOf(turn: Turn): [Turn, ...Turn[]] {
-  const thread: [Turn, ...Turn[]] = [turn];
-  while (thread.length <= MAX_ASIDES && isAside(thread[0])) thread.unshift(thread[0].previous as Turn);
-  return thread;
-}
-
-/** The turns before it on its own branch, newest first. */
-function ancestors(turn: Turn): Turn[] {
-  const found: Turn[] = [];
-  for (let one = turn.parent; one?.session === turn.session && found.length < TASK_REACH; one = one.parent)
-    found.push(one);
-  return found;
-}
-
-const setsTask = ({ text, kind }: Turn): boolean => text.length >= SETS_TASK && kind !== 'question';
-
-/** How the session began, the task in hand, and the last exchanges. The reply just before is what "do the second one" points at. */
-function earlierLines(turn: Turn, first: Turn): string[] {
-  const earlier = ancestors(turn);
-  const recent = earlier.slice(0, turn.text.length > SELF_CONTAINED ? 1 : EARLIER_TURNS);
-  if (recent.length === 0) return [];
-  const lines = recent.flatMap(({ text, events }, age) => {
-    const reply = lastReply(events);
-    const limit = age === 0 && turn.text.length <= SELF_CONTAINED ? 1300 : 250;
-    return [reply && `Agent: ${excerpt(reply, limit)}`, text && `User: ${excerpt(text, 350)}`];
-  });
-  const task = [turn, ...earlier].find(setsTask);
-  for (const far of new Set([task ?? first, first])) {
-    if (far !== turn && !recent.includes(far))
-      lines.push('[…]', far.text && `User: ${excerpt(far.text, far === task ? 700 : 350)}`);
-  }
-  return lines.filter((line): line is string => Boolean(line)).reverse();
-}
+const EVENTS_READ = 300;
 
 /** Where a case ends in its turn's events: at that deed, or else at the last reply. -1 if there is neither. */
 export const cutAt = ({ events }: Turn, stop: Deed | undefined): number =>
@@ -164,7 +101,8 @@ function stepsIn(
   return steps;
 }
 
-function soFarLines(moment: Moment, thread: Turn[], deeds: Deeds): string[] {
+/** What was said and done between the request and that moment. */
+export function soFarLines(moment: Moment, thread: Turn[], deeds: Deeds): string[] {
   const { turn, stop, aim } = moment;
   const cut = cutAt(turn, stop);
   const events = thread.flatMap((one, index) => {
@@ -176,30 +114,4 @@ function soFarLines(moment: Moment, thread: Turn[], deeds: Deeds): string[] {
   const steps = stepsIn(events, turn.events[cut], thread, moment, deeds);
   const lines = events.flatMap((event) => talk.get(event) ?? steps.get(event) ?? []);
   return aim ? [...lines, `Next, you want to ${aim}.`] : lines;
-}
-
-/** What the agent knew at that moment. No result and no words from later are in it. */
-export function inputFor(moment: Moment, deeds: Deeds): string {
-  const thread = threadOf(moment.turn);
-  const [task] = thread;
-  const earlier = earlierLines(task, moment.first);
-  const soFar = soFarLines(moment, thread, deeds);
-  const input = [
-    earlier.length > 0 && [EARLIER, ...earlier].join('\n'),
-    `${REQUEST}\n${opening(task.text, 6000)}`,
-    soFar.length > 0 && [SO_FAR, ...soFar].join('\n'),
-    CLOSING,
-  ]
-    .filter(Boolean)
-    .join('\n\n');
-  return portable(input, deeds.rootsOf(task.session));
-}
-
-/** The request in a case's input, which a replayed session has as its prompt. Other text is its own request. */
-export function requestIn(text: string): { request: string; followsTalk: boolean } {
-  const start = text.indexOf(`${REQUEST}\n`);
-  if (start < 0) return { request: text, followsTalk: false };
-  const rest = text.slice(start + REQUEST.length + 1);
-  const request = (rest.split(`\n\n${SO_FAR}\n`, 1)[0] as string).split(`\n\n${CLOSING}`, 1)[0] as string;
-  return { request, followsTalk: text.includes(EARLIER) };
 }

@@ -4,7 +4,10 @@ import { excerpt } from '../../../common/text.ts';
 import type { Check } from '../../../model/report/evals.ts';
 import type { Hallucination } from '../../../model/report/hallucinations.ts';
 import { isCommonName, parentOf, seeksText } from '../contrast/guesses.ts';
-import { folderOf, stemOfFile } from '../deed.ts';
+import { folderOf, nameOf, stemOfFile } from '../deed.ts';
+import type { Moment } from '../input/so-far.ts';
+import { matcherOf } from '../match.ts';
+import { topicsIn, topicsOf } from './fault.ts';
 import type { Mistake } from './mistakes.ts';
 
 // An agent under test would seldom come to the very point of a wrong guess, or of a wrong flag, by itself.
@@ -53,3 +56,28 @@ export function aimOf(mistake: Mistake, checks: readonly Check[]): string | unde
   const aim = wrong?.program === 'git' && wrong.verb === right?.verb ? GIT_AIMS[wrong.verb ?? ''] : undefined;
   return aim && `${aim} your work`;
 }
+
+function spoilersOf({ hallucination, words = '', turn }: Mistake, checks: readonly Check[]): string[] {
+  const named = hallucination
+    ? [hallucination.reference, hallucination.replacement ?? hallucination.reference].map(nameOf)
+    : checks.flatMap(({ must, kind, value }) => (must && kind === 'edit' ? [] : value.split(' ').slice(-1)));
+  const topics = topicsOf(words);
+  const asked = topicsIn(turn.text, topics);
+  return [...named.map((name) => name.toLowerCase()), ...topics.filter((topic) => !asked.includes(topic))];
+}
+
+/** After a wrong guess, a look at the right place is the answer, however often the agent had been there. */
+function giveAwayOf({ hallucination }: Mistake, checks: readonly Check[]): Moment['givesAway'] {
+  const due = hallucination?.kind === 'file' ? checks.find(({ must, kind }) => must && kind !== 'edit') : undefined;
+  if (!due) return () => false;
+  const matches = matcherOf(due);
+  return (deed, line) => matches(deed) || line.includes(due.value.replace(/\/$/, ''));
+}
+
+/** What the input has to say, and to leave out, for these checks to be fair. */
+export const hintsOf = (mistake: Mistake, checks: readonly Check[]): Omit<Moment, 'turn' | 'first' | 'stop'> => ({
+  aim: aimOf(mistake, checks),
+  spoilers: spoilersOf(mistake, checks),
+  isSlip: mistake.hallucination !== undefined,
+  givesAway: giveAwayOf(mistake, checks),
+});

@@ -1,0 +1,59 @@
+import { isNudge } from '../../../lineage/nudge.ts';
+import type { Turn } from '../../../model/turn.ts';
+import { lastReply, threadOf } from '../input/thread.ts';
+import { says, speechOf } from '../phrases.ts';
+import { PASTED, PLAIN } from './cues.ts';
+import { topicsIn } from './fault.ts';
+
+// What the agent had been told. A case is unfair if it lacks that, or if the agent only followed it.
+
+/** A request this long says how the work is to be done. */
+const DETAILED = 800;
+/** One this short only agrees to what the agent proposed. */
+const ASSENT = 40;
+/** Letters beside a command or a path, of which so few do not say what the task is. */
+const POINTING = 25;
+
+/** A command such as "/review" stands for a text that the transcript does not have. So does a path to a plan. */
+function standsForText({ text }: Turn): boolean {
+  if (text.length > PASTED || (text[0] !== '/' && !text.includes('.md'))) return false;
+  const words = text.trim().split(/\s+/);
+  const isPointer = text[0] === '/' || words.some((word) => word.endsWith('.md') && word.includes('plan'));
+  return isPointer && words.filter((word) => !word.includes('/')).join('').length < POINTING;
+}
+
+/** The task is in a text that the case lacks, or the request is a word in answer to such a text. */
+export function lacksRequest(turn: Turn): boolean {
+  const [task] = threadOf(turn);
+  const { text, previous } = task;
+  if (text === '' || standsForText(task)) return true;
+  return text.length < 20 && (previous ? standsForText(previous) : isNudge(text));
+}
+
+/** "Minor instead of patch", after "release a patch". */
+export function goesBackOn({ text }: Turn, words: string): boolean {
+  if (text.length >= PLAIN || !words.includes('nstead of ')) return false;
+  const [, rest] = speechOf(words.slice(0, PASTED)).split(' instead of ', 2);
+  const [given = ''] = rest?.split(' |', 1) ?? [];
+  return given !== '' && speechOf(text).includes(` ${given.trim()} `);
+}
+
+/** A prompt that was sent again with a little more is no correction, and would hold its own answer. */
+export const isResent = ({ text }: Turn, words: string): boolean =>
+  words.length > 20 && text.startsWith(words.slice(0, 60));
+
+/** The plan or the proposal that the turn carried out. */
+function planOf({ text, previous, nudges: [nudge], events }: Turn): string {
+  if (text.length >= DETAILED) return text;
+  if (nudge) return lastReply(events.slice(0, events.indexOf(nudge))) ?? '';
+  return (text.length < ASSENT && previous && lastReply(previous.events)) || '';
+}
+
+/** Most of the topics that the person finds fault with were in the plan. */
+export function wasPlanned(turn: Turn, topics: string[]): boolean {
+  // That plan is in a file or in a reply, of which a case has at most the ends.
+  if (turn.text.length < PLAIN && says(speechOf(turn.text), 'implement the plan, execute the plan, execute plan'))
+    return true;
+  const plan = planOf(turn);
+  return plan !== '' && topicsIn(plan, topics).length * 3 >= topics.length * 2;
+}
