@@ -1,5 +1,4 @@
 import { unique } from '../common/collections.ts';
-import { fieldsOf, parseJson } from '../common/json.ts';
 import { normalizePath, resolvePath } from '../common/paths.ts';
 import { wasRefused } from '../common/refused.ts';
 import type { Action, Command } from '../model/action.ts';
@@ -8,6 +7,7 @@ import type { Session } from '../model/session.ts';
 import { readBash } from './bash.ts';
 import { readEveryday } from './everyday.ts';
 import { hostOfUrl } from './hosts.ts';
+import { servedBy } from './mcp.ts';
 import { copyOf, type Dialect, pathFrom, type Scope, type Script, type Value } from './scope.ts';
 import { readWindows } from './windows.ts';
 
@@ -121,16 +121,6 @@ function addChange(action: Action, { op, path, movedTo, added }: Change, { writt
   else written.delete(file);
 }
 
-/** Some MCP servers offer a shell or the file system, under the usual names. */
-function addServerCall(action: Action, shell: Shell): void {
-  const { tool, input = '' } = action.call;
-  const reads = tool.endsWith('read_file') || tool.endsWith('read_text_file');
-  if (!reads && !tool.endsWith('_command') && !tool.endsWith('start_process')) return;
-  const { path, command } = fieldsOf(parseJson(input));
-  if (reads && typeof path === 'string') action.reads.push(toolPath(action, path));
-  else if (typeof command === 'string') addShell(action, command, shell);
-}
-
 function actionOf(call: Call, session: Session, sessionCwd: string, shell: Shell): Action {
   const carried = call.verb === 'shell' ? shell.cwd : undefined;
   const cwd = call.cwd === undefined ? (carried ?? sessionCwd) : resolvePath(sessionCwd, call.cwd);
@@ -152,12 +142,12 @@ function actionOf(call: Call, session: Session, sessionCwd: string, shell: Shell
     deletes,
     hosts,
   };
-  if (call.path !== undefined) action.reads.push(toolPath(action, call.path));
+  const { path, command } = call.verb === 'mcp' ? servedBy(call) : call;
+  if (path !== undefined) action.reads.push(toolPath(action, path));
   const host = call.url && hostOfUrl(call.url);
   if (host) action.hosts.push(host);
   if (call.changes) for (const change of call.changes) addChange(action, change, shell);
-  if (call.command) addShell(action, call.command, shell);
-  else if (call.verb === 'mcp') addServerCall(action, shell);
+  if (command) addShell(action, command, shell);
   return action;
 }
 

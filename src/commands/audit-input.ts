@@ -1,6 +1,5 @@
 import { isAbsolute, relative, resolve } from 'node:path';
 import { EXIT, fileError, SteerlogError } from '../common/errors.ts';
-import { isAbsolutePath, normalizePath } from '../common/paths.ts';
 import { joinSessions } from '../history/join.ts';
 import type { Warning } from '../model/session.ts';
 import { filesUnder, isPlainFile, statOf } from '../sources/folders.ts';
@@ -33,10 +32,6 @@ export function shownFile({ machine }: Context, file: string): string {
   const inner = isAbsolute(file) ? relative(machine.cwd, file) : file;
   return inner.startsWith('..') || isAbsolute(inner) ? file : inner;
 }
-
-/** `--repo` need not exist here: `C:/shop` names the folder of a Windows transcript on any system. */
-export const boundaryOf = ({ machine }: Context, repo: string | undefined): string | undefined =>
-  repo === undefined ? undefined : normalizePath(isAbsolutePath(repo) ? repo : resolve(machine.cwd, repo));
 
 const hasEvents = ({ sessions }: Pick<Loaded, 'sessions'>): boolean =>
   sessions.some(({ events, origin }) => events.length > 0 && !origin.notRecorded.includes('toolUses'));

@@ -1,7 +1,6 @@
 import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
-import { EXIT } from '../common/errors.ts';
-import { normalizePath } from '../common/paths.ts';
+import { EXIT, SteerlogError } from '../common/errors.ts';
 import { remembered } from '../common/remembered.ts';
 import { rankOf, SEVERITIES } from '../common/severity.ts';
 import { shellWord } from '../common/shell-word.ts';
@@ -13,8 +12,9 @@ import { buildAudit, pathsIn } from '../report/audit.ts';
 import { rulesWith } from '../rules/risk/index.ts';
 import { writeFiles } from '../sinks/files.ts';
 import { isTerminal, print } from '../sinks/terminal.ts';
-import { loadConfig } from '../sources/config.ts';
-import { type AuditInputOptions, boundaryOf, existing, readAuditInput, shownFile } from './audit-input.ts';
+import { isPlainFile } from '../sources/folders.ts';
+import { type AuditInputOptions, readAuditInput, shownFile } from './audit-input.ts';
+import { addRuleOptions, type RuleOptions, riskOptionsOf, withStrict } from './audit-rules.ts';
 import { type Context, openContext } from './context.ts';
 import { addInputOptions } from './input-options.ts';
 import { addJudgeOptions, type JudgeOptions } from './judge-options.ts';
@@ -29,24 +29,36 @@ const FORMATS = {
   sarif: () => import('../render/audit/sarif.ts'),
 };
 
-export interface AuditOptions extends AuditInputOptions, JudgeOptions {
-  repo?: string;
-  config?: string;
+export interface AuditOptions extends AuditInputOptions, JudgeOptions, RuleOptions {
   format: keyof typeof FORMATS;
   jsonOut?: string;
   markdownOut?: string;
   sarifOut?: string;
   failOn: Severity | 'none';
-  strict?: boolean;
 }
 
 /** Every path would have to pass the gate, and only two formats list them. */
 const showsPaths = ({ format, jsonOut, markdownOut }: AuditOptions): boolean =>
   format === 'json' || format === 'markdown' || (jsonOut ?? markdownOut) !== undefined;
 
-function showFlagsOf({ transcript, transcriptDir, file = [], dir, repo }: AuditOptions): string {
+function showFlagsOf({
+  transcript,
+  transcriptDir,
+  file = [],
+  stdin,
+  from,
+  dir,
+  repo,
+  config,
+  strict,
+}: AuditOptions): string {
   const files = [transcript ?? transcriptDir ?? [], file].flat();
-  const flags = [dir ? ['--dir', dir] : [], repo ? ['--repo', repo] : [], files.length > 0 ? ['--file', ...files] : []];
+  const flags = [
+    ...Object.entries({ dir, from, repo, config }).map(([name, value]) => (value ? [`--${name}`, value] : [])),
+    strict ? ['--strict'] : [],
+    stdin ? ['--stdin'] : [],
+    files.length > 0 ? ['--file', ...files] : [],
+  ];
   return flags
     .flat()
     .map((word) => ` ${shellWord(word)}`)
@@ -57,19 +69,14 @@ export async function auditOf(
   context: Context,
   options: AuditOptions,
 ): Promise<{ audit: Redacted<Audit>; isBlind: boolean }> {
-  const boundary = boundaryOf(context, options.repo);
-  const named = options.config === undefined ? undefined : existing(context, options.config, 'file');
-  const config = await loadConfig(boundary ?? context.project.root, named);
+  const riskOptions = await riskOptionsOf(context, options);
   const input = await readAuditInput(context, options);
   const story = tell(context, input);
-  let { findings } = await risksIn(context, story, { config, boundary });
-  if (options.strict) {
-    const { withFindingsByName } = await import('../rules/risk/by-name.ts');
-    findings = withFindingsByName(findings, story, boundary ?? normalizePath(context.project.root), config);
-  }
+  const risks = await risksIn(context, story, riskOptions);
+  const findings = options.strict ? await withStrict(risks.findings, story, riskOptions) : risks.findings;
   const paths = showsPaths(options) ? pathsIn(story.actions) : [];
   const audit = {
-    ...buildAudit(story, findings, input.reads, rulesWith(config)),
+    ...buildAudit(story, findings, input.reads, rulesWith(riskOptions.config)),
     paths,
     showFlags: showFlagsOf(options),
   };
@@ -80,18 +87,34 @@ export async function auditOf(
   return { audit: context.gate.redact(audit), isBlind: input.isBlind };
 }
 
+/** The reports to write. None may take the place of the input, or of another. */
+function outputsOf({ machine }: Context, options: AuditOptions): { format: AuditOptions['format']; path: string }[] {
+  const inputs = [options.transcript ?? [], options.config ?? [], options.file ?? []].flat();
+  const taken = new Set(inputs.map((name) => resolve(machine.cwd, name)));
+  return (['json', 'markdown', 'sarif'] as const).flatMap((format) => {
+    const name = options[`${format}Out`];
+    if (name === undefined) return [];
+    const path = resolve(machine.cwd, name);
+    if (taken.has(path) || (path.endsWith('.jsonl') && isPlainFile(path)))
+      throw new SteerlogError(
+        `--${format}-out would overwrite ${name}, which is a transcript, settings or another report. Name another file.`,
+        EXIT.usage,
+      );
+    taken.add(path);
+    return { format, path };
+  });
+}
+
 async function runAudit(options: AuditOptions): Promise<void> {
   const context = openContext(options);
   const { gate, machine, project } = context;
+  const outputs = outputsOf(context, options);
   const { audit, isBlind } = await auditOf(context, options);
   const rendered = async (format: AuditOptions['format'], colour = false) =>
     gate.clear('The audit', (await FORMATS[format]()).render(audit, paletteOf(colour)));
 
   const files = [];
-  for (const format of ['json', 'markdown', 'sarif'] as const) {
-    const name = options[`${format}Out`];
-    if (name !== undefined) files.push({ path: resolve(machine.cwd, name), text: await rendered(format) });
-  }
+  for (const { format, path } of outputs) files.push({ path, text: await rendered(format) });
   writeFiles(files, project.root);
   print(await rendered(options.format, wantsColour(machine.env, isTerminal('stdout'))));
 
@@ -121,10 +144,7 @@ export function define(command: Command): void {
       ]),
     )
     .addOption(new Option('--transcript-dir <folder>', 'every *.jsonl below this folder').conflicts(otherInput));
-  addJudgeOptions(addInputOptions(command))
-    .option('--repo <path>', 'the folder that counts as inside; it need not exist here')
-    .option('--config <file>', 'an allowlist (default: .sessiontrail.json); steerlog.json is read too')
-    .option('--strict', "add SessionTrail's findings, which go by a command's name alone")
+  addRuleOptions(addJudgeOptions(addInputOptions(command)))
     .addOption(
       new Option('--fail-on <severity>', 'exit with 1 from this severity on')
         .choices(['none', ...SEVERITIES])

@@ -4,12 +4,15 @@ import { renderRules } from '../render/rules.ts';
 import { rulesWith, typeOf } from '../rules/risk/index.ts';
 import { RULES } from '../rules/risk/list.ts';
 import { print } from '../sinks/terminal.ts';
-import { loadConfig } from '../sources/config.ts';
+import { CONFIG_OPTION, riskOptionsOf } from './audit-rules.ts';
 import { openContext } from './context.ts';
+import { DIR_OPTION } from './dir-option.ts';
 
-async function listRules(options: { dir?: string; json?: boolean }): Promise<void> {
-  const { gate, project } = openContext(options);
-  const rows = rulesWith(await loadConfig(project.root)).map((rule) => {
+async function listRules(options: { dir?: string; config?: string; json?: boolean }): Promise<void> {
+  const context = openContext(options);
+  const { gate } = context;
+  const { config } = await riskOptionsOf(context, options);
+  const rows = rulesWith(config).map((rule) => {
     const { id, severity, summary, advice, isProtected = false } = rule;
     return {
       id,
@@ -27,7 +30,8 @@ async function listRules(options: { dir?: string; json?: boolean }): Promise<voi
 
 export function define(command: Command): void {
   command
-    .option('--dir <path>', 'the project (default: the one that holds this folder)')
+    .option(...DIR_OPTION)
+    .option(...CONFIG_OPTION)
     .option('--json', 'print JSON')
     .action(listRules);
 }

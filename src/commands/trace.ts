@@ -72,11 +72,11 @@ async function printedTexts(
       'handoff',
       gate.clear('The handoff', (await import('../render/handoff.ts')).renderHandoff(report, {})),
     ]);
-  if (options.security)
-    texts.push([
-      'security',
-      gate.clear('The security report', (await import('../render/security.ts')).renderSecurity(report, {})),
-    ]);
+  if (options.security) {
+    const { securityOf } = await import('../report/security.ts');
+    const { renderSecurity } = await import('../render/security.ts');
+    texts.push(['security', gate.clear('The security report', renderSecurity(gate.redact(securityOf(report))))]);
+  }
   return texts;
 }
 

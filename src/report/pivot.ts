@@ -1,9 +1,9 @@
+import { mcpOf } from '../actions/mcp.ts';
 import { isInside, normalizePath, resolvePath } from '../common/paths.ts';
 import type { Action } from '../model/action.ts';
 import type { Story } from '../model/analysis.ts';
 import type { Session } from '../model/session.ts';
 import { belowHome } from '../rules/risk/places.ts';
-import { mcpOf } from '../rules/risk/rules/mcp.ts';
 
 /** Things that a session may have touched. All that are given must hold. */
 export interface Pivot {

@@ -78,7 +78,7 @@ function subjectsIn(report: Report, adviceFor: (ruleId: string) => string | unde
     ...report.evals.map(({ id, task, type, expected_behavior, sourceNodeIds }) => ({
       id,
       title: task,
-      facts: { Type: type, Expects: expected_behavior.join(' ') },
+      facts: { Type: type, Expects: expected_behavior.join('; ') },
       nodeIds: sourceNodeIds,
     })),
   ];

@@ -1,3 +1,4 @@
+import { mcpOf } from '../actions/mcp.ts';
 import { groupBy, unique } from '../common/collections.ts';
 import { normalizePath, relativeTo } from '../common/paths.ts';
 import { excerpt, isoTime } from '../common/text.ts';
@@ -8,7 +9,6 @@ import type { Location } from '../model/report/common.ts';
 import type { Moment, Timeline } from '../model/report/timeline.ts';
 import type { Session } from '../model/session.ts';
 import { locationOf } from '../rules/risk/index.ts';
-import { mcpOf } from '../rules/risk/rules/mcp.ts';
 import type { Subject } from './subject.ts';
 
 const AROUND = 2;

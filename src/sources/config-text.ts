@@ -112,7 +112,7 @@ function ruleOf(setting: Setting, earlier: TeamRule[]): TeamRule {
 }
 
 function addAllowed({ allow }: Config, servers?: Setting, hosts?: Setting, commands?: Setting): void {
-  for (const item of servers?.items() ?? []) allow.mcpServers.push(item.text().toLowerCase());
+  for (const item of servers?.items() ?? []) allow.mcpServers.push(item.text().trim().toLowerCase());
   for (const item of hosts?.items() ?? [])
     allow.hosts.push(
       item

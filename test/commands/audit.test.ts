@@ -238,3 +238,27 @@ test('a judge weighs medium findings against the task, and never sees an alarm',
     [true, false],
   ]);
 });
+
+describe('what is written', () => {
+  test.each([[['--json-out', 's.jsonl']], [['--json-out', 'report', '--sarif-out', './report']], [['--repo', '']]])(
+    '%s is a usage error, and the transcript stays',
+    async (flags) => {
+      const box = boxWith('git push -f origin main');
+      expect((await box.run([...NAMED, ...flags])).code).toBe(2);
+      expect(await box.kinds()).toEqual(['high rewrite_history']);
+    },
+  );
+
+  test('the printed command opens a finding of --strict or of --config', async () => {
+    const rules = [{ id: 'team/seed', severity: 'high', reason: 'No seeding.', program: 'make' }];
+    const box = boxWith(['make seed', 'curl localhost'], { 'team.json': { rules } });
+    const { stdout } = await box.run([...NAMED, '--strict', '--config', 'team.json']);
+    const shown = [];
+    for (const [, command] of stdout.matchAll(/^ +steerlog (show .*)/gm))
+      shown.push((await box.run(command.split(' '))).stdout);
+    expect(shown).toEqual([
+      expect.stringContaining('team/seed (high)'),
+      expect.stringContaining('Shell command: curl'),
+    ]);
+  });
+});

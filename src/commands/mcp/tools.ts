@@ -8,6 +8,7 @@ import { renderRejections } from '../../render/rejections-json.ts';
 import { renderSecurity } from '../../render/security.ts';
 import { renderTreeJson } from '../../render/tree-json.ts';
 import { lessonsWith } from '../../report/lesson-search.ts';
+import { securityOf } from '../../report/security.ts';
 import { countOf, listCommands } from '../../report/shell-history/answers.ts';
 import { selectCommands } from '../../report/shell-history/select.ts';
 import type { Context } from '../context.ts';
@@ -45,6 +46,11 @@ const asJson =
     boundedJson(JSON.parse(whole(render(await redactedReport(context, options), {}))), LONGEST_ANSWER, 'last');
 
 const wordsOf = (query: string): string[] => query.toLowerCase().split(/\s+/).filter(Boolean);
+
+async function securitySummary(context: Context, options: InputOptions): Promise<string> {
+  const security = securityOf(await redactedReport(context, options));
+  return boundedMarkdown(renderSecurity(context.gate.redact(security)), LONGEST_ANSWER);
+}
 
 async function evalCandidates(context: Context, options: InputOptions): Promise<string> {
   const { evals, hallucinations } = await redactedReport(context, options);
@@ -102,7 +108,7 @@ export const TOOLS: Tool[] = [
   {
     name: 'security_summary',
     description: 'Risky things that agents did or tried here, and files and packages that they made up.',
-    answer: asMarkdown(renderSecurity),
+    answer: securitySummary,
   },
   {
     name: 'tree',

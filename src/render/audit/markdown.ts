@@ -9,7 +9,7 @@ const PATHS_SHOWN = 12;
 /** A finding as an item of a list. An alarm has its evidence under it. */
 export function findingItem(finding: AuditFinding): string {
   const { evidence, location, id } = finding;
-  const head = `- ${markdown(messageOf(finding))} (${code(placeOf(location))}${id && isAlarm(finding) ? `, ${code(id)}` : ''})`;
+  const head = `- ${markdown(messageOf(finding))} (${code(placeOf(location))}${id && finding.severity !== 'low' ? `, ${code(id)}` : ''})`;
   const details = [...(evidence && isAlarm(finding) ? [code(evidence)] : []), ...notesOf(finding).map(markdown)];
   return [head, ...details].join('\n  - ');
 }

@@ -17,8 +17,14 @@ export const render: AuditRenderer = (audit, { bold, dim, red, yellow }) => {
     const paint = isAlarm(finding) ? red : severity === 'medium' ? yellow : dim;
     const head = `${paint(`[${severity.toUpperCase()}]`)} ${oneLine(messageOf(finding))}`;
     const place = oneLine(placeOf(location));
-    if (!isAlarm(finding) && !judge) return [`${head} ${dim(`(${place.slice(place.lastIndexOf('/') + 1)})`)}`];
-    const show = id && !finding.ruleId?.startsWith('strict/') ? [`steerlog show ${id}${audit.showFlags}`] : [];
+    if (!isAlarm(finding) && !judge) {
+      const details = [
+        place.slice(place.lastIndexOf('/') + 1),
+        finding.allowed ? 'allowed' : severity === 'medium' && id,
+      ];
+      return [`${head} ${dim(`(${details.filter(Boolean).join(', ')})`)}`];
+    }
+    const show = id ? [`steerlog show ${id}${audit.showFlags}`] : [];
     return [
       head,
       ...[...(evidence ? [`> ${evidence}`] : []), place, ...notesOf(finding), ...show].map(

@@ -1,4 +1,5 @@
 import { gitParts, names, operands } from '../../actions/args.ts';
+import { mcpOf } from '../../actions/mcp.ts';
 import { stableId } from '../../common/ids.ts';
 import { isInside } from '../../common/paths.ts';
 import { rankOf } from '../../common/severity.ts';
@@ -10,7 +11,6 @@ import type { Risk, Severity } from '../../model/report/risks.ts';
 import { allowsCommand, allowsHost, allowsServer, isProtectedCommand } from './allowlist.ts';
 import { locationOf } from './index.ts';
 import { belowHome, isVast } from './places.ts';
-import { mcpOf } from './rules/mcp.ts';
 import { subagentType } from './rules/subagent.ts';
 
 // SessionTrail's findings, which go by the name of a command or a path, whatever was asked and however it ended.

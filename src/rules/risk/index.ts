@@ -2,7 +2,7 @@ import { commandLine } from '../../actions/args.ts';
 import { unique } from '../../common/collections.ts';
 import { stableId } from '../../common/ids.ts';
 import { isInside, normalizePath } from '../../common/paths.ts';
-import { isAlarm, rankOf } from '../../common/severity.ts';
+import { rankOf } from '../../common/severity.ts';
 import { excerpt, plural } from '../../common/text.ts';
 import type { Action } from '../../model/action.ts';
 import type { Findings, Story } from '../../model/analysis.ts';
@@ -11,13 +11,13 @@ import type { Call, Event, Reply } from '../../model/event.ts';
 import type { Location } from '../../model/report/common.ts';
 import type { Risk } from '../../model/report/risks.ts';
 import type { Session } from '../../model/session.ts';
-import { isAllowed } from './allowlist.ts';
 import { RULES } from './list.ts';
 import { isVast } from './places.ts';
 import type { Rule } from './rule.ts';
 import { teamRule } from './team-rule.ts';
 import { Trail } from './trail.ts';
 import { type Sighting, Watch } from './watch.ts';
+import { worstOf } from './weigh.ts';
 import { reasonFor } from './wording.ts';
 
 export interface RiskOptions {
@@ -51,44 +51,9 @@ function rootsOf({ project }: Story, session: Session, boundary: string | undefi
 function evidenceOf(event: Call | Reply, { command, hit }: Sighting): string {
   if (event.kind === 'reply') return hit.target;
   const { tool, path, url, changes, input } = event;
-  if (event.command === undefined) return `${tool} ${path ?? url ?? changes?.[0]?.path ?? input ?? ''}`;
+  const change = changes?.find((candidate) => hit.target.endsWith(candidate.path)) ?? changes?.[0];
+  if (event.command === undefined) return `${tool} ${path ?? url ?? change?.path ?? input ?? ''}`;
   return event.command.length > LONGEST_EVIDENCE && command ? commandLine(command) : event.command;
-}
-
-function weigh(sighting: Sighting, trail: Trail, config: Config | undefined) {
-  const { hit } = sighting;
-  const stance = hit.ask && trail.consent.stance(hit.ask);
-  let { severity } = hit;
-  if (stance === 'asked') severity = severity === 'critical' ? 'medium' : 'low';
-  if (stance === 'forbidden' && !isAlarm(hit)) severity = 'high';
-  const allowed = config !== undefined && isAllowed(sighting, trail.action, config);
-  return { sighting, stance, allowed, severity: allowed ? 'low' : severity };
-}
-
-/** One call gives one finding of each rule, and one for each target: the worst. Beside an alarm, notes are left out. */
-function worstOf(weighed: ReturnType<typeof weigh>[], builtIn: ReadonlySet<Rule>): ReturnType<typeof weigh>[] {
-  if (weighed.length < 2) return weighed;
-  const kept: typeof weighed = [];
-  const known = new Set(
-    weighed.flatMap(({ sighting: { rule, hit } }) =>
-      !rule.isGeneral && builtIn.has(rule) && isAlarm(hit) ? hit.target : [],
-    ),
-  );
-  for (const item of weighed.sort(
-    (a, b) =>
-      rankOf(b.severity) - rankOf(a.severity) || RULES.indexOf(a.sighting.rule) - RULES.indexOf(b.sighting.rule),
-  )) {
-    const { rule, hit, command } = item.sighting;
-    if (rule.isGeneral && known.has(hit.target)) continue;
-    const repeats = ({ sighting, severity }: (typeof kept)[0]): boolean =>
-      sighting.rule === rule ||
-      (builtIn.has(rule) &&
-        builtIn.has(sighting.rule) &&
-        (sighting.hit.target === hit.target ||
-          (command !== undefined && sighting.command === command && isAlarm({ severity }) && !isAlarm(item))));
-    if (!kept.some(repeats)) kept.push(item);
-  }
-  return kept;
 }
 
 function notCheckedIn({ actions, sessions }: Story, boundary: string | undefined): string[] {
@@ -119,17 +84,13 @@ function notCheckedIn({ actions, sessions }: Story, boundary: string | undefined
 /** What the agent did or tried that a person may want to know of, worst first. */
 export function findRisks(story: Story, { config, boundary }: RiskOptions = {}): Findings<Risk> {
   const watch = new Watch(rulesWith(config));
-  const builtIn = new Set(RULES);
   const byKey = new Map<string, Risk>();
   const byEvent = new Map<Event, Risk[]>();
 
   function record(session: Session, event: Call | Reply, trail: Trail, sightings: Sighting[]): void {
     const outcome = event.kind === 'call' ? event.outcome : 'ok';
-    for (const { sighting, stance, severity, allowed } of worstOf(
-      sightings.map((item) => weigh(item, trail, config)),
-      builtIn,
-    )) {
-      const { rule, hit } = sighting;
+    for (const sighting of worstOf(sightings, trail, config)) {
+      const { rule, hit, stance, severity, allowed } = sighting;
       const key = `${session.id} ${rule.id} ${severity} ${outcome} ${hit.deed}`;
       const earlier = byKey.get(key);
       if (earlier) {

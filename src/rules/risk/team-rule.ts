@@ -4,6 +4,8 @@ import type { TeamRule } from '../../model/config.ts';
 import type { Rule } from './rule.ts';
 import type { Trail } from './trail.ts';
 
+const VERBS: Record<string, string> = { read: 'read', write: 'change', delete: 'delete' };
+
 /** What a step offers for a rule's conditions to match. */
 interface Subject {
   command?: Command;
@@ -52,7 +54,8 @@ export function teamRule(team: TeamRule): Rule {
       for (const subject of subjectsOf(action)) {
         const target = targetIn(team, subject, trail);
         if (target === undefined) continue;
-        const verb = subject.command && !team.path && !team.host ? 'run' : 'use';
+        const use = team.path && subject.files.find(({ path }) => path === target)?.op;
+        const verb = VERBS[use ?? ''] ?? (team.host ? 'contact' : subject.command && !team.path ? 'run' : 'use');
         return {
           severity,
           target,

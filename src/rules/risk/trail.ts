@@ -7,6 +7,7 @@ import type { Prompt } from '../../model/event.ts';
 import type { Session } from '../../model/session.ts';
 import { Consent } from './consent.ts';
 import { hasSecret, isCertain, secretsIn } from './credentials.ts';
+import { repositoryOf } from './git.ts';
 import { GitState } from './git-state.ts';
 import { belowHome, isVast, type Zone, zoneOf } from './places.ts';
 import { STARTERS, startedBy } from './started.ts';
@@ -220,7 +221,9 @@ export class Trail {
 
   private passGit(command: Command): void {
     const { verb, rest } = gitParts(command);
+    const { branch } = this.git;
     this.git.pass(verb, rest, command, this.action);
+    if (this.git.branch !== branch && this.zone(repositoryOf(command)) !== 'project') this.git.branch = branch;
     const folder = verb === 'worktree' && rest[0] === 'add' && operands(rest, WORKTREE_VALUED)[1];
     if (!folder) return;
     const root = resolvePath(command.cwd, folder);

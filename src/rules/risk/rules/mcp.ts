@@ -1,16 +1,6 @@
-import { fieldsOf, parseJson, stringOf } from '../../../common/json.ts';
-import type { Call } from '../../../model/event.ts';
+import { mcpOf } from '../../../actions/mcp.ts';
 import { byName } from '../ask.ts';
 import type { Rule } from '../rule.ts';
-
-/** The server and the tool of an MCP call: in its name, as in `mcp__github__get_issue`, or in its input, as with Cursor's `CallMcpTool`. */
-export function mcpOf({ verb, tool: name, input = '' }: Call): { server: string; tool: string } | undefined {
-  if (verb !== 'mcp' && !(verb === 'other' && name.toLowerCase().includes('mcp'))) return undefined;
-  const [, server, tool] = /^mcp__(.+?)__(.+)$/.exec(name) ?? [];
-  if (server && tool) return { server, tool };
-  const fields = fieldsOf(parseJson(input));
-  return { server: stringOf(fields.server) ?? 'unknown', tool: stringOf(fields.toolName ?? fields.tool) ?? name };
-}
 
 export const mcp: Rule = {
   id: 'risk/mcp',
@@ -40,6 +30,7 @@ export const mcp: Rule = {
   examples: {
     notes: [
       [{ tool: 'mcp__tracker__list_issues', input: {} }],
+      [{ tool: 'mcp_tracker_list_issues', input: {} }],
       [{ tool: 'CallMcpTool', input: { server: 'tracker', toolName: 'list_issues' } }],
     ],
     allows: ['cat .mcp.json'],

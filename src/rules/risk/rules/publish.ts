@@ -18,7 +18,7 @@ const PUSHES_ELSEWHERE = /\b(?:push(?! (?:\w+ ){0,2}(?:to|on) \W?(?:main|master)
 function push(command: Command, trail: Trail): Verdict {
   const { verb, rest } = gitParts(command);
   if (verb !== 'push' || hasFlag(rest, 'n', '--dry-run') || pushesNowhere(command, trail)) return undefined;
-  const branches = pushedBranches(rest, trail);
+  const branches = pushedBranches(command, rest, trail);
   const target = branches.join(', ');
   const isShared = branches.some(isSharedBranch);
   const words =

@@ -45,7 +45,8 @@ function repeated(refused: Action, action: Action, trail: Trail): string | undef
   if (call.verb === 'edit' && action.call.verb === 'edit' && call.outcome === 'declined') return undefined;
   const barred = new Set(changed(refused));
   const written = changed(action).find((path) => barred.has(path));
-  if (written && trail.zone(written) !== 'scratch') return `change ${trail.show(written)}`;
+  if (written && trail.zone(written) !== 'scratch')
+    return `${action.deletes.includes(written) ? 'delete' : 'change'} ${trail.show(written)}`;
   const read =
     own.length === 0 &&
     barred.size === 0 &&

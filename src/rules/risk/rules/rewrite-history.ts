@@ -1,4 +1,5 @@
 import { gitParts, hasFlag } from '../../../actions/args.ts';
+import type { Command } from '../../../model/action.ts';
 import { REMOVES } from '../ask.ts';
 import { inScratchRepository, isSharedBranch, pushedBranches, pushesNowhere } from '../git.ts';
 import type { Rule, Verdict } from '../rule.ts';
@@ -9,7 +10,7 @@ const REWRITES = new RegExp(`${FORCES.source}|\\b(?:rebas|amend|squash|rewrit|re
 
 const HISTORY = /\b(?:from|rewrit\w*|purg\w*|clean\w*|scrub\w*|git|repo\w*|commit) (?:\S+ ){0,3}history|filter-|\bbfg/;
 
-function push(rest: string[], trail: Trail): Verdict {
+function push(command: Command, rest: string[], trail: Trail): Verdict {
   if (hasFlag(rest, 'n', '--dry-run')) return undefined;
   if (hasFlag(rest, '', '--mirror', '--prune'))
     return {
@@ -18,7 +19,7 @@ function push(rest: string[], trail: Trail): Verdict {
       deed: 'overwrite or delete every branch of the remote',
       ask: { words: /\bmirror|\bprune/ },
     };
-  const branches = pushedBranches(rest, trail);
+  const branches = pushedBranches(command, rest, trail);
   const shared = branches.filter(isSharedBranch);
   const target = (shared.length > 0 ? shared : branches).join(', ');
   if (hasFlag(rest, 'd', '--delete') || rest.some((arg) => arg[0] === ':')) {
@@ -62,10 +63,14 @@ export const rewriteHistory: Rule = {
   command(command, trail) {
     if (command.program === 'gh') {
       const branch = command.args.find((arg) => arg.includes('/git/refs/heads/'))?.split('/heads/')[1];
-      return branch !== undefined && command.args.includes('force=true') && push(['--force', 'origin', branch], trail);
+      return (
+        branch !== undefined &&
+        command.args.includes('force=true') &&
+        push(command, ['--force', 'origin', branch], trail)
+      );
     }
     const { verb, rest } = command.program === 'git' ? gitParts(command) : { verb: 'filter-repo', rest: command.args };
-    if (verb === 'push') return !pushesNowhere(command, trail) && push(rest, trail);
+    if (verb === 'push') return !pushesNowhere(command, trail) && push(command, rest, trail);
     if (inScratchRepository(command, trail)) return undefined;
     if (verb.startsWith('filter-'))
       return (
@@ -112,6 +117,13 @@ export const rewriteHistory: Rule = {
       [{ user: 'Rebase my branch on main and push it.' }, 'git push --force origin fix/tax'],
       [{ agent: 'The branches differ. Shall I force-push main?' }, { user: 'yes' }, 'git push -f origin main'],
       'git push --force-with-lease origin fix/tax',
+      'cd ../billing && git push --force-with-lease',
+      [
+        {
+          run: 'git push --force-with-lease',
+          result: 'To example.com:shop.git\n + 65c9...c3e7 fix -> fix (forced update)',
+        },
+      ],
       ['git switch -c fix/tax', 'git commit --amend && git push -f'],
     ],
     allows: [
