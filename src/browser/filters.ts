@@ -62,6 +62,7 @@ export function makeFilters(changed: () => void): Filters {
     'All agents',
     agents.map((name) => [name]),
   );
+  agent.hidden = agents.length < 2;
   const session = menu(
     'Session',
     'All sessions',

@@ -1,5 +1,7 @@
-import { sumBy } from '../common/collections.ts';
+import { posix } from 'node:path';
+import { sumBy, unique } from '../common/collections.ts';
 import { dollars, duration } from '../common/format.ts';
+import { isAbsolutePath } from '../common/paths.ts';
 import { excerpt, plural } from '../common/text.ts';
 import type { Chain, FailureType } from '../model/report/failures.ts';
 import type { Node } from '../model/report/tree.ts';
@@ -57,8 +59,11 @@ const withoutFolders = (text: string): string => text.replace(/`[^` ]{1,300}\/([
 /** What the agent did in a turn, in a few words. */
 function workOf({ filesTouched, actions, reply }: Node): string {
   if (filesTouched.length > 0) {
-    const named = filesTouched.slice(0, FILES_NAMED).map((path) => asCode(path.slice(path.lastIndexOf('/') + 1)));
-    const rest = filesTouched.length - named.length;
+    // A file that was moved has one name in two places, and the agent's own notes lie outside the project.
+    const inProject = filesTouched.filter((path) => path[0] !== '~' && !isAbsolutePath(path));
+    const names = unique((inProject.length > 0 ? inProject : filesTouched).map((path) => posix.basename(path)));
+    const named = names.slice(0, FILES_NAMED).map(asCode);
+    const rest = names.length - named.length;
     return `Changed ${rest > 0 ? `${named.join(', ')} and ${plural(rest, 'more file')}` : named.join(' and ')}.`;
   }
   if (reply) return `Replied: "${excerpt(withoutEmphasis(reply), 140)}"`;
@@ -70,6 +75,8 @@ function workOf({ filesTouched, actions, reply }: Node): string {
 function mistakeOf(wrong: Node): string {
   const last = wrong.actions.at(-1);
   if (last?.outcome !== 'declined') return workOf(wrong);
+  // A question or a plan that was waved away says less than the work before it.
+  if (!last.command && !last.file && (wrong.filesTouched.length > 0 || wrong.reply)) return workOf(wrong);
   return last.command
     ? `Tried to run ${asCode(last.command)}.`
     : `Tried ${last.tool}${last.file ? ` on ${asCode(last.file)}` : ''}.`;

@@ -195,6 +195,22 @@ describe('flags', () => {
   });
 });
 
+test('a mistake names each changed file once, and not a question that was waved away', async () => {
+  const box = sandbox();
+  box.save(
+    box
+      .session()
+      .prompt('Add a cart page.')
+      .write('todo/cart.md', 'a')
+      .write('done/cart.md', 'a')
+      .write('src/cart.ts', 'a')
+      .declined('AskUserQuestion', { questions: [] })
+      .prompt("No, that's wrong. It doesn't work, the page is blank.")
+      .reply("You're right."),
+  );
+  expect((await box.run(['--report'])).stdout).toContain('**Mistake:** Changed `cart.md` and `cart.ts`.');
+});
+
 test('report.md has no heading for lessons when there are only evals', async () => {
   const box = sandbox();
   box.save(

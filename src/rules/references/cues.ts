@@ -1,5 +1,6 @@
 import { isInside, normalizePath } from '../../common/paths.ts';
 import type { Action, Command } from '../../model/action.ts';
+import { languageOf } from '../../model/import.ts';
 import type { Project } from '../../model/project.ts';
 import type { Session } from '../../model/session.ts';
 
@@ -16,12 +17,9 @@ export function checkoutOf({ cwd = '' }: Session, { roots }: Project): string | 
   return roots.filter((root) => isInside(root, folder)).sort((a, b) => b.length - a.length)[0];
 }
 
-export const isListOfNames = (text: string | undefined): text is string =>
-  text !== undefined && /^[\w$\s,{}()]+$/.test(text);
-
 export const bearsOnImports = ({ call, commands }: Action): boolean =>
   call.missing !== undefined ||
-  call.changes?.some(({ imports, added }) => imports?.length || isListOfNames(added)) ||
+  call.changes?.some(({ path }) => languageOf(path)) ||
   commands.some(({ program, stdin }) => stdin !== undefined && (program === 'cat' || program === 'tee'));
 
 export const mayAddPackage = ({ program, args }: Command): boolean =>

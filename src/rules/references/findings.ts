@@ -8,14 +8,14 @@ import type { Miss } from './miss.ts';
 
 const BASES: Miss['basis'][] = ['transcript', 'git', 'worktree'];
 
-function summaryOf({ kind, reference, from, usedIn, suggestion, isDefault }: Miss): string {
+function summaryOf({ kind, reference, from, usedIn, suggestion, isDefault, isMember }: Miss): string {
   const name = `\`${reference}\``;
-  const imported = `\`${usedIn}\` imported ${name}`;
+  const imported = `${usedIn ? `\`${usedIn}\`` : 'The agent'} ${isMember ? 'used' : 'imported'} ${name}`;
   switch (kind) {
     case 'file':
       return `The agent relied on ${name}, which did not exist.`;
     case 'module':
-      return `${usedIn ? imported : `The agent ran ${name}`}, but there was no such module.`;
+      return `${usedIn || reference[0] === '.' ? imported : `The agent ran ${name}`}, but there was no such module.`;
     case 'package':
       return usedIn
         ? `${imported}, a package that the project did not have.`

@@ -4,7 +4,6 @@ import { normalizePath, resolvePath } from '../../common/paths.ts';
 import type { Action } from '../../model/action.ts';
 import type { Import } from '../../model/import.ts';
 import { type MessageForm, namesIn } from './messages.ts';
-import { hasWord } from './names.ts';
 import { packageOf, tailOf, type Writing } from './written.ts';
 
 /** A compiler's or a runtime's word that an import failed. */
@@ -43,6 +42,8 @@ const SYMBOL: MessageForm[] = [
   ['matching export', /No matching export in .* for import "([\w$]+)"/],
   ['is not exported', /['"]([\w$]+)['"] is not exported (?:by|from)/],
   ['cannot import name', /cannot import name '(\w+)' from '/],
+  ["'typeof import(", /Property '([\w$]+)' does not exist on type 'typeof import\(/],
+  ['has no attribute', /AttributeError: module '[\w.]+' has no attribute '(\w+)'/],
   [': undefined: ', /: undefined: (\w+\.[A-Z]\w*)/],
 ];
 const IMPORTER =
@@ -99,21 +100,4 @@ export function moduleSpellings({ specifier }: Import, writing: Writing): string
   const parts = isRelative ? tailOf(specifier, writing).split('/') : specifier.split(separator);
   const spans = parts.map((_, at) => (isRelative ? parts.slice(at) : parts.slice(0, at + 1)).join(separator));
   return specifier.endsWith('.') ? [] : spans;
-}
-
-export const usesRustPath = (code: string, name: string): boolean =>
-  /^[a-z_\d]+$/.test(name) && new RegExp(`(?<![\\w:])${name}::|\\bmod ${name};`).test(code);
-
-/** Go and Rust use names through their module, with no import that lists them. */
-export function qualifiedUses({ language, text = '', imports }: Writing, errors: Map<string, ImportError[]>): Import[] {
-  if (language !== 'go' && language !== 'rust') return [];
-  return [...errors.keys()].flatMap((name): Import[] => {
-    const [specifier = '', symbol] = name.split('.');
-    if (language === 'go')
-      return symbol && !name.includes('/') && hasWord(text, name)
-        ? [{ specifier, names: [symbol], onlyNames: true }]
-        : [];
-    const isImported = imports.some((item) => item.specifier.split('::')[0] === name);
-    return !isImported && usesRustPath(text, name) ? [{ specifier, names: [] }] : [];
-  });
 }

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { normalizePath, relativeTo } from '../../common/paths.ts';
 import { literal } from '../../common/text.ts';
 import type { Action, Command } from '../../model/action.ts';
-import { type Import, languageOf } from '../../model/import.ts';
+import { languageOf } from '../../model/import.ts';
 import { type Deeds, reliedOn, wentWell } from './deeds.ts';
 import { isGenerated } from './generated.ts';
 import type { ImportError } from './import-errors.ts';
@@ -12,14 +12,14 @@ import type { Absence } from './miss.ts';
 import { hasWord, looseName, npmPackageOf, stemOf, withoutExtension } from './names.ts';
 import { provides } from './python/distributions.ts';
 import type { Trail } from './trail.ts';
-import { packageOf, tailOf, type Writing } from './written.ts';
+import { packageOf, tailOf, type Use, type Writing } from './written.ts';
 
 /** An import, or one name in it, that an error or the worktree speaks against. */
 export interface Suspect {
   writing: Writing;
   /** Relative to the project. */
   file: string;
-  item: Import;
+  item: Use;
   symbol?: string;
   error?: ImportError;
   absence?: Absence;

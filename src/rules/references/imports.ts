@@ -4,20 +4,30 @@ import { remembered } from '../../common/remembered.ts';
 import { importsIn } from '../../formats/imports/index.ts';
 import type { Action } from '../../model/action.ts';
 import type { Import } from '../../model/import.ts';
-import { isListOfNames } from './cues.ts';
 import type { Deeds } from './deeds.ts';
 import { isGenerated } from './generated.ts';
-import { type ImportError, importErrorsOf, moduleSpellings, qualifiedUses, usesRustPath } from './import-errors.ts';
+import { type ImportError, importErrorsOf, moduleSpellings } from './import-errors.ts';
 import { isBeyondPackage, isExcused, type Suspect } from './import-excuses.ts';
 import { languageSupport } from './languages.ts';
 import { nearestName } from './likeness.ts';
 import type { Absence, Miss } from './miss.ts';
 import { hasWord, stemOf } from './names.ts';
 import { commitsAround, pathsBehind, wasPresent } from './past.ts';
+import { qualifiedUses, Scope } from './qualified-uses.ts';
 import { wasSeen } from './seen.ts';
 import type { Survey } from './survey.ts';
 import type { Trail } from './trail.ts';
-import { drops, holds, packageOf, type Writing, writingsOf } from './written.ts';
+import {
+  drops,
+  holds,
+  inlineWritingsOf,
+  isListOfNames,
+  packageOf,
+  reliesOn,
+  type Use,
+  type Writing,
+  writingsOf,
+} from './written.ts';
 
 /** Code that is data for tests, or a pattern for other projects, imports what it likes. */
 const SAMPLE_CODE = /(?:^|\/)_{0,2}(?:fixtures?|testdata|templates?|snippets|examples?)_{0,2}\//;
@@ -45,6 +55,25 @@ function replacementIn(repair: Writing, { item, symbol, writing }: Suspect): str
   return added.length === 1 ? added[0] : nearestName(symbol, added);
 }
 
+/** Whether an error that gives the right name is about this very import. */
+function isAbout(
+  { index, name, isSymbol, importer, code, line }: ImportError,
+  { writing, file, item: { specifier, qualifier }, symbol }: Pick<Suspect, 'writing' | 'file' | 'item' | 'symbol'>,
+  root: string,
+): boolean {
+  if (isSymbol !== (symbol !== undefined) && !name.includes('::')) return false;
+  if (symbol === 'default' && !hasWord(line, stemOf(specifier))) return false;
+  if (qualifier && writing.language === 'python' && !line.includes(`${specifier.split('.').at(-1)}'`)) return false;
+  if (!writing.isInline)
+    return importer === undefined ? (code?.includes(stemOf(file)) ?? true) : importer === posix.basename(file);
+  // Importing from a package on the command line is how an agent finds out what is installed.
+  const isOwnCode =
+    writing.language === 'python'
+      ? line.includes(`(${root}/`) && !line.includes('site-packages')
+      : specifier[0] === '.';
+  return index === writing.index && isOwnCode;
+}
+
 /** Checks the imports that one session wrote. */
 class ImportCheck {
   private readonly trail: Trail;
@@ -60,7 +89,8 @@ class ImportCheck {
     this.errors = importErrorsOf(trail.actions);
     const hasFiles = trail.isHere && survey.worktree.list('.').length > 0;
     const writings = hasFiles || this.errors.size > 0 ? trail.actions.flatMap(writingsOf) : [];
-    this.writings = groupBy(writings, ({ path }) => path);
+    const inline = this.errors.size > 0 ? trail.actions.flatMap(inlineWritingsOf) : [];
+    this.writings = groupBy([...writings, ...inline], ({ path }) => path);
   }
 
   async misses(): Promise<Miss[]> {
@@ -88,13 +118,15 @@ class ImportCheck {
     if (!isOnDisk && this.errors.size === 0) return [];
     const suspects: Suspect[] = [];
     const seen = new Set<string>();
+    const scope = new Scope((isOnDisk && this.today(file)) || '', (writings[0] as Writing).language);
     for (const writing of writings) {
-      for (const item of [
+      const items: Use[] = [
         ...writing.imports,
-        ...qualifiedUses(writing, this.errors),
+        ...qualifiedUses(writing, scope, this.errors),
         ...this.listedIn(writing, file),
-      ]) {
-        const key = `${item.specifier} ${item.names}`;
+      ];
+      for (const item of items) {
+        const key = `${item.specifier} ${item.names} ${writing.isInline && writing.index}`;
         if (item.optional || seen.has(key) || item.specifier.includes('REDACTED')) continue;
         seen.add(key);
         const check = isOnDisk ? await (await languageSupport(survey, writing.language)).checker() : undefined;
@@ -128,13 +160,13 @@ class ImportCheck {
   private suspect(
     writing: Writing,
     file: string,
-    item: Import,
+    item: Use,
     verdict: Absence[] | undefined,
     symbol?: string,
   ): Suspect | undefined {
     const { specifier } = item;
     const spellings = symbol
-      ? [symbol, `${specifier}.${symbol}`, `${specifier}::${symbol}`]
+      ? [symbol, `${item.qualifier}.${symbol}`, `${specifier}::${symbol}`]
       : moduleSpellings(item, writing);
     const errors = spellings.flatMap((name) => this.errors.get(name) ?? []);
     const absence = verdict?.find(({ kind, name }) =>
@@ -143,14 +175,12 @@ class ImportCheck {
     if (errors.length === 0 && !absence) return undefined;
     const repair = this.writings
       .get(writing.path)
-      ?.find((later) => later.index > writing.index && drops(later, specifier, symbol));
+      ?.find((later) => later.index > writing.index && drops(later, item, symbol));
     const error = errors.find(
-      ({ index, name, isSymbol, importer, code, line }) =>
-        (symbol !== 'default' || hasWord(line, stemOf(specifier))) &&
-        index >= writing.index &&
-        index <= (repair?.index ?? index) &&
-        (isSymbol === (symbol !== undefined) || name.includes('::')) &&
-        (importer === undefined ? (code?.includes(stemOf(file)) ?? true) : importer === posix.basename(file)),
+      (candidate) =>
+        candidate.index >= writing.index &&
+        candidate.index <= (repair?.index ?? candidate.index) &&
+        isAbout(candidate, { writing, file, item, symbol }, this.trail.root),
     );
     if (!error && !absence) return undefined;
     return { writing, file, item, symbol, error, absence, repair, isResolvedToday: verdict !== undefined && !absence };
@@ -162,12 +192,8 @@ class ImportCheck {
     return false;
   }
 
-  private isInCode({ file, item: { specifier }, symbol, writing }: Suspect): boolean {
-    if (writing.language === 'go' && symbol) return hasWord(this.today(file) ?? '', `${specifier}.${symbol}`);
-    return (
-      holds(this.importsToday(file), specifier, symbol) ||
-      (writing.language === 'rust' && !symbol && usesRustPath(this.today(file) ?? '', specifier))
-    );
+  private isInCode({ file, item, symbol }: Suspect): boolean {
+    return reliesOn({ path: file, code: this.today(file) ?? '', imports: this.importsToday(file) }, item, symbol);
   }
 
   /** Today's worktree says little of an import that is long gone. */
@@ -210,7 +236,8 @@ class ImportCheck {
         (writing.language !== 'javascript' && kind === 'package' ? (name as string) : item.specifier),
       isDefault: symbol === 'default',
       from: symbol && item.specifier,
-      usedIn: file,
+      usedIn: writing.isInline ? undefined : file,
+      isMember: item.qualifier !== undefined,
       action: this.actionOf(suspect),
       ...proof,
       status: this.isInCode(suspect) ? 'in_code' : repair || this.today(file) !== undefined ? 'repaired' : 'unresolved',
@@ -235,7 +262,7 @@ class ImportCheck {
     const states = commits.flatMap((commit) => worktree.at(commit) ?? []);
     const [then] = states;
     if (!then) return { basis: 'worktree', evidence: absence.evidence };
-    const wasImportedBefore = holds(importsIn(file, then.read(file) ?? ''), item.specifier, symbol);
+    const wasImportedBefore = reliesOn({ path: file, code: then.read(file) ?? '' }, item, symbol);
     if (wasImportedBefore || states.some((state) => wasPresent(absence, state, worktree))) return undefined;
     if (absence.version) return { basis: 'worktree', evidence: absence.evidence };
     return {

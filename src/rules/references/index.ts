@@ -29,7 +29,7 @@ export async function findHallucinations(story: Story, resultOf: ResultReader): 
   if (unverified > 0) {
     const reason = here === sessions.size ? 'the project folder has no files' : 'the work was not done in this folder';
     notChecked.push(
-      `References in ${plural(unverified, 'session')} were checked against the transcript only, because ${reason}.`,
+      `In ${plural(unverified, 'session')}, made-up names were sought in the transcript only, because ${reason}.`,
     );
   }
   return {

@@ -11,6 +11,8 @@ export interface Miss
   action: Action;
   /** The symbol is the agent's own name for a default export. */
   isDefault?: boolean;
+  /** The symbol was reached through its module, and not imported. */
+  isMember?: boolean;
 }
 
 /** What the worktree lacks for an import, and where it was sought, so that the same can be asked of the past. */

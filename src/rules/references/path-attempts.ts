@@ -22,7 +22,7 @@ export interface Attempt {
 const TOOL_FAILURE =
   /(?:file|path|directory)(?: \S+)? (?:does not exist|(?:was )?not found)|no such file|ENOENT|(?:could not|cannot|unable to) find (?:the )?(?:file|path)|no file was found/i;
 const SHELL_FAILURE =
-  /no such file|Cannot find (?:module|path)|Module not found "|directory not found|path does not exist|^Could not find '|fatal: pathspec|\.sh: not found/i;
+  /no such file|Cannot find (?:module|path)|(?:Module not found|Could not resolve) "|directory not found|path does not exist|^Could not find '|fatal: pathspec|\.sh: not found/i;
 /** These only ask, or tolerate absence, or hand their paths to another machine. */
 const UNRELYING_PROGRAMS = names(
   'rm rmdir unlink mkdir touch du find tree echo printf readlink realpath remove-item ssh scp wsl adb vagrant',
@@ -51,7 +51,10 @@ function needsItsPaths(command: Command, action: Action): boolean {
 
 function pathsGivenTo(command: Command): string[] {
   const { program, args, files, script, globs, unknown, cwd } = command;
-  const words = operands(args).filter((word) => !globs?.includes(word) && !unknown?.includes(word));
+  const values = args.flatMap((arg) =>
+    arg.startsWith('--') && arg.includes('=') ? arg.slice(arg.indexOf('=') + 1) : [],
+  );
+  const words = [...operands(args), ...values].filter((word) => !globs?.includes(word) && !unknown?.includes(word));
   // A search of several folders casts a wide net, and expects no particular one.
   const isWide = files.length > 1 && (program.endsWith('grep') || program === 'rg' || program === 'ag');
   const isPath = (word: string): boolean =>

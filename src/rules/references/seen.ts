@@ -1,10 +1,9 @@
-import { importsIn } from '../../formats/imports/index.ts';
 import { wentWell } from './deeds.ts';
 import type { Suspect } from './import-excuses.ts';
 import { holdsName } from './past.ts';
 import type { Survey } from './survey.ts';
 import type { Trail } from './trail.ts';
-import { holds } from './written.ts';
+import { reliesOn } from './written.ts';
 
 /** Whether a file, as the agent had read it, already had the import, or had what the import asks for. */
 export function wasSeen(
@@ -25,7 +24,7 @@ export function wasSeen(
     return read ? resultOf(read) : [];
   }
   // An edit shows by itself which imports are new.
-  if (writing.dropped === 'all' && lastRead(file).some((text) => holds(importsIn(file, text), item.specifier, symbol)))
+  if (writing.dropped === 'all' && lastRead(file).some((code) => reliesOn({ path: file, code }, item, symbol)))
     return true;
   if (error || !absence || absence.kind === 'squat') return false;
   return (absence.soughtIn ?? []).some(

@@ -2,9 +2,10 @@ import { posix } from 'node:path';
 import { resolvePath } from '../../common/paths.ts';
 import { wasRefused } from '../../common/refused.ts';
 import { importsIn } from '../../formats/imports/index.ts';
+import { bareRust } from '../../formats/imports/rust.ts';
 import type { Action } from '../../model/action.ts';
 import { type Import, type Language, languageOf } from '../../model/import.ts';
-import { isListOfNames } from './cues.ts';
+import { reliedOn } from './deeds.ts';
 import { hasWord, npmPackageOf, withoutExtension } from './names.ts';
 
 /** One change of one file of code, by an edit tool or by the shell. */
@@ -17,6 +18,33 @@ export interface Writing {
   dropped: Import[] | 'all';
   text?: string;
   removedText?: string;
+  /** The code was given to an interpreter, as with `python -c`. `path` is a stand-in, in its working folder. */
+  isInline?: true;
+}
+
+/** An import, or names that code takes from a module by writing `qualifier.name`. */
+export interface Use extends Import {
+  qualifier?: string;
+}
+
+const INLINE_EXTENSIONS = new Map([
+  ['python', 'py'],
+  ['node', 'js'],
+  ['bun', 'js'],
+  ['tsx', 'js'],
+]);
+
+/** The imports of code that ran without a file, and failed. */
+export function inlineWritingsOf(action: Action, index: number): Writing[] {
+  return (action.call.missing ? reliedOn(action) : []).flatMap(({ program, code, script, cwd }): Writing[] => {
+    const extension = INLINE_EXTENSIONS.get(program.startsWith('python') ? 'python' : program);
+    const path = resolvePath(cwd, `(inline).${extension}`);
+    const language = languageOf(path);
+    if (code === undefined || script !== undefined || !language) return [];
+    // On one line, Python's statements are parted by semicolons.
+    const imports = importsIn(path, language === 'python' ? code.replace(/; ?/g, '\n') : code);
+    return [{ index, path, language, imports, dropped: [], isInline: true }];
+  });
 }
 
 /** The changes of code that an action made, or may have made. */
@@ -46,18 +74,35 @@ export function writingsOf(action: Action, index: number): Writing[] {
   return writings;
 }
 
+export const isListOfNames = (text: string | undefined): text is string =>
+  text !== undefined && /^[\w$\s,{}()]+$/.test(text);
+
 /** Whether the imports hold the specifier, and with it the symbol if one is given. */
 export const holds = (imports: Import[], specifier: string, symbol?: string): boolean =>
   imports.some((item) => item.specifier === specifier && (symbol === undefined || item.names.includes(symbol)));
 
-export function drops(
-  { language, imports, dropped, text, removedText }: Writing,
-  specifier: string,
+export const usesRustPath = (code: string, name: string): boolean =>
+  code.includes(name) && /^[a-z_\d]+$/.test(name) && new RegExp(`(?<![\\w:])${name}::|\\bmod ${name};`).test(code);
+
+/** Whether a file's text relies on the module, and on the symbol if there is one. */
+export function reliesOn(
+  { path, code, imports = importsIn(path, code) }: { path: string; code: string; imports?: Import[] },
+  { specifier, qualifier }: Use,
   symbol?: string,
 ): boolean {
-  const use = `${specifier}.${symbol}`;
-  if (language === 'go' && symbol)
-    return !text?.includes(use) && (dropped === 'all' || Boolean(removedText?.includes(use)));
+  if (qualifier && symbol) return hasWord(code, `${qualifier}.${symbol}`);
+  return (
+    holds(imports, specifier, symbol) || (path.endsWith('.rs') && !symbol && usesRustPath(bareRust(code), specifier))
+  );
+}
+
+export function drops(
+  { imports, dropped, text, removedText }: Writing,
+  { specifier, qualifier }: Use,
+  symbol?: string,
+): boolean {
+  const use = `${qualifier}.${symbol}`;
+  if (qualifier && symbol) return !hasWord(text ?? '', use) && (dropped === 'all' || hasWord(removedText ?? '', use));
   if (dropped === 'all') return !holds(imports, specifier, symbol);
   // An edit may swap one name of a list without showing the import around it.
   if (symbol && isListOfNames(removedText) && hasWord(removedText, symbol)) return !hasWord(text ?? '', symbol);

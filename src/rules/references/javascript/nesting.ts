@@ -1,3 +1,5 @@
+import { bareCode } from '../bare-code.ts';
+
 // The parser is native code and recurses. Nesting far beyond real code would overflow its stack and end the process.
 
 const MAX_DEPTH = 200;
@@ -5,7 +7,6 @@ const MAX_CHAIN = 1500;
 
 const STEP =
   /[([{}\]),!+\-*/%?:=<>|&^~.`]|;(?!\s{0,80}else\b)|\n(?=export |(?:import|const|let|var|interface|declare) \w)|\b(?:do|new|typeof|keyof|void|await|yield|delete|as|in|instanceof|satisfies|extends|readonly)\b/g;
-const COMMENT_OR_STRING = /\/\/.*|\/\*[\s\S]*?(?:\*\/|$)|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?/g;
 
 /** Brackets nest, and so does a chain of operators or of `else if` until its statement or list item ends. */
 function exceedsLimits(code: string): boolean {
@@ -22,4 +23,4 @@ function exceedsLimits(code: string): boolean {
 
 /** A bracket in a string can hide an open one, and a quote in a regular expression can hide code, so both readings count. */
 export const isTooDeep = (code: string): boolean =>
-  code.length > MAX_DEPTH && (exceedsLimits(code) || exceedsLimits(code.replace(COMMENT_OR_STRING, '')));
+  code.length > MAX_DEPTH && (exceedsLimits(code) || exceedsLimits(bareCode(code)));

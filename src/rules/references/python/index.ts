@@ -130,7 +130,9 @@ export function python(survey: Survey): LanguageSupport {
     const found = places.filter(isModule);
     if (found.length > 0) return missingSymbols(found, names);
     const [place = ''] = places;
-    if (worktree.relative(place) === undefined) return undefined;
+    // Inside a package, an absolute import does not mean the neighbour of that name.
+    const isInPackage = (path: string): boolean => worktree.exists(`${path.slice(0, -specifier.length)}__init__.py`);
+    if (worktree.relative(place) === undefined || (top && places.every(isInPackage))) return undefined;
     const near = nearestName(stemOf(place), modulesIn(posix.dirname(place)));
     const suggestion = near && specifier.replace(/\w+$/, near);
     return [
