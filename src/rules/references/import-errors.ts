@@ -44,6 +44,8 @@ const SYMBOL: MessageForm[] = [
   ['cannot import name', /cannot import name '(\w+)' from '/],
   ["'typeof import(", /Property '([\w$]+)' does not exist on type 'typeof import\(/],
   ['has no attribute', /AttributeError: module '[\w.]+' has no attribute '(\w+)'/],
+  ['is not a function', /TypeError: ([\w$]+\.[\w$]+) is not a function/],
+  ['` in module `', /cannot find [\w ,]+ `(\w+)` in module `/],
   [': undefined: ', /: undefined: (\w+\.[A-Z]\w*)/],
 ];
 const IMPORTER =

@@ -166,7 +166,7 @@ class ImportCheck {
   ): Suspect | undefined {
     const { specifier } = item;
     const spellings = symbol
-      ? [symbol, `${item.qualifier}.${symbol}`, `${specifier}::${symbol}`]
+      ? [symbol, `${item.qualifier}${symbol}`, `${specifier}::${symbol}`]
       : moduleSpellings(item, writing);
     const errors = spellings.flatMap((name) => this.errors.get(name) ?? []);
     const absence = verdict?.find(({ kind, name }) =>

@@ -1,6 +1,6 @@
 import type { Action } from '../../model/action.ts';
-import type { Import } from '../../model/import.ts';
 import type { Hallucination } from '../../model/report/hallucinations.ts';
+import type { Use } from './written.ts';
 
 /** One call that relied on something absent. Misses of the same thing make one finding. */
 export interface Miss
@@ -31,4 +31,4 @@ export interface Absence {
 }
 
 /** Gives what is absent, which may be nothing, or `undefined` if it cannot tell. `file` is relative to the root. */
-export type ImportChecker = (file: string, item: Import) => Absence[] | undefined;
+export type ImportChecker = (file: string, item: Use) => Absence[] | undefined;

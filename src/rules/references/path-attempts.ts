@@ -22,7 +22,7 @@ export interface Attempt {
 const TOOL_FAILURE =
   /(?:file|path|directory)(?: \S+)? (?:does not exist|(?:was )?not found)|no such file|ENOENT|(?:could not|cannot|unable to) find (?:the )?(?:file|path)|no file was found/i;
 const SHELL_FAILURE =
-  /no such file|Cannot find (?:module|path)|(?:Module not found|Could not resolve) "|directory not found|path does not exist|^Could not find '|fatal: pathspec|\.sh: not found/i;
+  /no such file|Cannot find (?:module|path)|(?:Module not found|Could not resolve) "|No files matching the|directory not found|path does not exist|^Could not find '|fatal: pathspec|\.sh: not found/i;
 /** These only ask, or tolerate absence, or hand their paths to another machine. */
 const UNRELYING_PROGRAMS = names(
   'rm rmdir unlink mkdir touch du find tree echo printf readlink realpath remove-item ssh scp wsl adb vagrant',
@@ -49,23 +49,30 @@ function needsItsPaths(command: Command, action: Action): boolean {
   return !UNRELYING_PROGRAMS.has(program);
 }
 
+/** The value of `--config=FILE`, unless the option names a file to be made. */
+function inputValueOf(arg: string): string[] {
+  const at = arg.startsWith('--') ? arg.indexOf('=') : -1;
+  return at < 0 || /out|dest|log|report|save|cache|profile|junit/i.test(arg.slice(0, at)) ? [] : [arg.slice(at + 1)];
+}
+
 function pathsGivenTo(command: Command): string[] {
   const { program, args, files, script, globs, unknown, cwd } = command;
-  const values = args.flatMap((arg) =>
-    arg.startsWith('--') && arg.includes('=') ? arg.slice(arg.indexOf('=') + 1) : [],
+  const words = [...operands(args), ...args.flatMap(inputValueOf)].filter(
+    (word) => !globs?.includes(word) && !unknown?.includes(word),
   );
-  const words = [...operands(args), ...values].filter((word) => !globs?.includes(word) && !unknown?.includes(word));
   // A search of several folders casts a wide net, and expects no particular one.
   const isWide = files.length > 1 && (program.endsWith('grep') || program === 'rg' || program === 'ag');
   const isPath = (word: string): boolean =>
     posix.extname(word) !== '' ||
     (!isWide && (word.includes('/') || program === 'cd' || program === 'pytest' || files.length > 0));
-  const given = words.map((word) => word.replace(/::.*/, '')).filter(isPath);
+  const given = words.map((word) => word.replace(/::.*|(?<=\/)\.\.\.$/, '')).filter(isPath);
   const redirected = command.redirects.filter(({ operator }) => operator === '<').map(({ target }) => target);
   const own =
     script === undefined || !/\.\w+$|\/(?:bin|scripts?|tools)\//.test(script) ? [] : [relativeTo([cwd], script)];
+  // Code on the command line opens files by itself.
+  const opened = command.code !== undefined && script === undefined ? files.filter(({ op }) => op === 'read') : [];
   const made = files.filter(({ op, keeps }) => op === 'write' && !keeps).map(({ path }) => path);
-  return unique([...given, ...redirected, ...own]).filter(
+  return unique([...given, ...redirected, ...own, ...opened.map(({ path }) => relativeTo([cwd], path))]).filter(
     (word) => !/[*?$\n]|: |:\/\/|\.\.\.|^\.{0,2}$/.test(word) && !made.includes(resolvePath(cwd, word)),
   );
 }

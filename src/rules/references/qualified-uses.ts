@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { unique } from '../../common/collections.ts';
 import { literal } from '../../common/text.ts';
 import { barePython, pythonImports } from '../../formats/imports/python.ts';
-import { bareRust } from '../../formats/imports/rust.ts';
+import { bareRust, rustImports } from '../../formats/imports/rust.ts';
 import type { Language } from '../../model/import.ts';
 import { bareCode } from './bare-code.ts';
 import type { ImportError } from './import-errors.ts';
@@ -37,6 +37,16 @@ function pythonNamespaces(code: string): Namespace[] {
   ];
 }
 
+function rustNamespaces(code: string): Namespace[] {
+  const taken = rustImports(code).flatMap(({ specifier, names, optional }) =>
+    (optional || specifier.split('::')[0] !== 'crate' ? [] : names).map(
+      (name): Namespace => [name, `${specifier}::${name}`],
+    ),
+  );
+  const whole = code.match(/\bcrate::[a-z]\w*(?=::)/g) ?? [];
+  return [...taken.filter(([name]) => /^[a-z]/.test(name)), ...whole.map((path): Namespace => [path, path])];
+}
+
 /** The names by which code knows whole modules. */
 function namespacesIn(code: string, language: Language): Namespace[] {
   if (language === 'python') return code.includes('import ') ? pythonNamespaces(code) : [];
@@ -44,8 +54,12 @@ function namespacesIn(code: string, language: Language): Namespace[] {
     const imports = [...code.matchAll(/^(?:import |\t)(?:(\w+) )?"([^"\n]+)"[ \t]*\r?$/gm)];
     return imports.map(([, local, specifier = '']) => [local ?? posix.basename(specifier), specifier]);
   }
-  if (language === 'rust' || !code.includes('* as ')) return [];
-  const imports = [...code.matchAll(/^import (?:type )?\* as ([\w$]+) from ['"]([^'"\n]+)/gm)];
+  if (language === 'rust') return rustNamespaces(code);
+  if (!code.includes('* as ') && !code.includes('require(')) return [];
+  const imports = [
+    ...code.matchAll(/^import (?:type )?\* as ([\w$]+) from ['"]([^'"\n]+)/gm),
+    ...code.matchAll(/^const ([\w$]+) = require\(['"](\.[^'"\n]+)['"]\);?\r?$/gm),
+  ];
   return imports.map(([, local = '', specifier = '']) => [local, specifier]);
 }
 
@@ -82,18 +96,21 @@ function memberUses({ language, text = '', removedText = '' }: Writing, today: S
     const [local = '', member] = name.split('.');
     if (member && !name.includes('/') && !namespaces.has(local)) namespaces.set(local, local);
   }
-  const used = [...namespaces].filter(([local]) => text.includes(`${local}.`));
+  const separator = language === 'rust' ? '::' : '.';
+  const used = [...namespaces].filter(([local]) => text.includes(local + separator));
   const bare = used.length > 0 ? BARE[language](text) : '';
   return used.flatMap(([local, specifier]): Use[] => {
-    // What is assigned to need not exist, and `?.` allows for its absence.
-    const member = new RegExp(`(?<![\\w$.])${literal(local)}\\.([\\w$]+)(?![\\w$]| ?=[^=]|\\?\\.)`, 'g');
+    const qualifier = local + separator;
+    // What is assigned to need not exist, `?.` allows for its absence, and a macro or a module is no member.
+    const member = new RegExp(`(?<![\\w$.]|::)${literal(qualifier)}([\\w$]+)(?![\\w$]| ?=[^=]|\\?\\.|![({[]|::)`, 'g');
     const names = unique(Array.from(bare.matchAll(member), ([, name = '']) => name)).filter((name) => {
-      const spelling = `${local}.${name}`;
-      if (name === 'default' || hasWord(removedText, spelling)) return false;
+      const spelling = qualifier + name;
+      if (name === 'default' || name in Object.prototype || hasWord(removedText, spelling)) return false;
       if (errors.has(name) || errors.has(spelling)) return true;
-      return hasWord(today.bare, spelling) && !today.bare.includes(`${spelling} = `) && !today.mayHide(local);
+      if (!hasWord(today.bare, spelling) || today.bare.includes(`${spelling} = `)) return false;
+      return language === 'rust' || !today.mayHide(local);
     });
-    return names.length > 0 ? [{ specifier, names, onlyNames: true, qualifier: local }] : [];
+    return names.length > 0 ? [{ specifier, names, onlyNames: true, qualifier }] : [];
   });
 }
 
@@ -111,5 +128,7 @@ function crateUses({ text = '', imports }: Writing, today: Scope, errors: Errors
     .map((specifier) => ({ specifier, names: [] }));
 }
 
-export const qualifiedUses = (writing: Writing, today: Scope, errors: Errors): Use[] =>
-  (writing.language === 'rust' ? crateUses : memberUses)(writing, today, errors);
+export const qualifiedUses = (writing: Writing, today: Scope, errors: Errors): Use[] => [
+  ...(writing.language === 'rust' ? crateUses(writing, today, errors) : []),
+  ...memberUses(writing, today, errors),
+];

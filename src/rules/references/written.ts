@@ -22,7 +22,7 @@ export interface Writing {
   isInline?: true;
 }
 
-/** An import, or names that code takes from a module by writing `qualifier.name`. */
+/** An import, or names that code takes from a module by writing the qualifier ahead of them, as in `stock.`. */
 export interface Use extends Import {
   qualifier?: string;
 }
@@ -90,7 +90,7 @@ export function reliesOn(
   { specifier, qualifier }: Use,
   symbol?: string,
 ): boolean {
-  if (qualifier && symbol) return hasWord(code, `${qualifier}.${symbol}`);
+  if (qualifier && symbol) return hasWord(code, qualifier + symbol);
   return (
     holds(imports, specifier, symbol) || (path.endsWith('.rs') && !symbol && usesRustPath(bareRust(code), specifier))
   );
@@ -101,7 +101,7 @@ export function drops(
   { specifier, qualifier }: Use,
   symbol?: string,
 ): boolean {
-  const use = `${qualifier}.${symbol}`;
+  const use = `${qualifier}${symbol}`;
   if (qualifier && symbol) return !hasWord(text ?? '', use) && (dropped === 'all' || hasWord(removedText ?? '', use));
   if (dropped === 'all') return !holds(imports, specifier, symbol);
   // An edit may swap one name of a list without showing the import around it.

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { cases, GO, NODE, PYTHON, RUST, workshop, writes } from './cases.ts';
 
+const ABSENT = 'No such file or directory';
 const STOCK = { ...GO, 'internal/stock/stock.go': 'package stock\n\nfunc Level() int { return 0 }\n' };
 const main = (body, name = '') => `package main\n\nimport ${name}"example.com/shop/internal/stock"\n\n${body}\n`;
 
@@ -25,6 +26,16 @@ describe('a name that is reached through its module', () => {
           )
           .edit('src/a.ts', 'cart.sum', 'cart.cartTotal'),
     ],
+    [
+      'CommonJS, by its error',
+      ['sum'],
+      (a) =>
+        a
+          .write('a.js', "const old = require('./old');\nold.sum(old.total(), old.hasOwnProperty('a'));")
+          .fail('node a.js', 'TypeError: old.sum is not a function')
+          .edit('a.js', 'old.sum', 'console.log'),
+      { 'old.js': 'exports.total = () => 1;' },
+    ],
     ['in a string', [], writes('src/a.ts', "import * as cart from './cart';\nlabel('cart.empty', `cart.full`);")],
     ['that may be absent', [], writes('src/a.ts', "import * as cart from './cart';\ncart.sum?.();")],
     ['of a parameter', [], writes('src/a.ts', "import * as cart from './cart';\nconst f = (cart) => cart.items;")],
@@ -44,6 +55,12 @@ describe('a name that is reached through its module', () => {
       'that is assigned',
       [],
       writes('shop/a.py', 'from shop import pricing\npricing.cache = {}\nprint(pricing.cache)\n'),
+    ],
+    [
+      'of an object that hides its module',
+      [],
+      writes('shop/a.py', 'from shop import pricing\npricing.debug\n'),
+      { 'shop/__init__.py': 'from .pricing import RATE as pricing\n' },
     ],
     ['of a function', [], writes('shop/a.py', 'from shop.pricing import net_price\nnet_price.cache_clear()\n')],
     [
@@ -71,6 +88,8 @@ describe('a name that is reached through its module', () => {
       [],
       writes('src/a.rs', 'use std::{fmt, io};\n#[rustfmt::skip]\nfn f(_: fmt::Error) { u32::MAX; x.parse::<u8>(); }'),
     ],
+    ['a Rust function', ['close'], writes('src/a.rs', 'use crate::db;\nfn f() { db::close(db::Pool::new()); }')],
+    ['by its whole path', ['close'], writes('src/a.rs', 'fn f() { crate::db::close(); }')],
     ['behind a glob import', [], writes('src/a.rs', 'use crate::db::*;\nfn f() { users::table; }')],
     ['that a macro makes', [], writes('src/a.rs', 'checker!(strings);\nfn f() { strings::check(); }')],
     [
@@ -90,7 +109,7 @@ describe('a name that is reached through its module', () => {
   });
 });
 
-describe('code on the command line', () => {
+describe('the command line', () => {
   const importError = (name, file) => `ImportError: cannot import name '${name}' from 'x' (${file})`;
   cases({ ...NODE, ...PYTHON }, [
     [
@@ -128,6 +147,23 @@ describe('code on the command line', () => {
             importError('net_price', `${a.root}/shop/pricing.py`),
           ),
     ],
+    [
+      'a file that it opens',
+      ['data/rates.json'],
+      (a) => a.fail(`python -c "open('data/rates.json').read()"`, `FileNotFoundError: ${ABSENT}: 'data/rates.json'`),
+    ],
+    [
+      'one that it writes',
+      [],
+      (a) => a.fail(`python -c "open('a/b.csv', 'w')"`, `FileNotFoundError: ${ABSENT}: 'a/b.csv'`),
+    ],
+    [
+      'an option that names an output',
+      [],
+      (a) => a.fail('tsc --outFile=js/a.js', `Could not write 'js/a.js': ${ABSENT}`),
+    ],
+    ['a Go pattern', ['pkg/refund'], (a) => a.fail('go test ./pkg/refund/...', `lstat ./pkg/refund/: ${ABSENT}`)],
+    ['a file for a linter', ['src/a.ts'], (a) => a.fail('eslint src/a.ts', 'No files matching the pattern "src/a.ts"')],
     [
       "a file in an option's value",
       ['vitest.e2e.ts'],

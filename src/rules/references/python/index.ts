@@ -118,7 +118,7 @@ export function python(survey: Survey): LanguageSupport {
     ];
   }
 
-  const check: ImportChecker = (file, { specifier, names }) => {
+  const check: ImportChecker = (file, { specifier, names, qualifier }) => {
     const top = specifier.split('.')[0] as string;
     if (top[0] === '_' || STANDARD_LIBRARY.has(top)) return [];
     const written = importsOf(file).filter((item) => item.specifier === specifier);
@@ -128,6 +128,10 @@ export function python(survey: Survey): LanguageSupport {
     // A folder of the project may share its name with a package, as `alembic/` and `redis.py` often do.
     if (top && requirementsAbove(posix.dirname(file)).declared.some((name) => provides(name, top))) return [];
     const found = places.filter(isModule);
+    // A package may bind the name of its submodule to something else, as with `from .settings import settings`.
+    const isRebound = (stem: string): boolean =>
+      hasWord(codeOf(`${posix.dirname(stem)}/__init__.py`), posix.basename(stem));
+    if (qualifier && found.some(isRebound)) return undefined;
     if (found.length > 0) return missingSymbols(found, names);
     const [place = ''] = places;
     // Inside a package, an absolute import does not mean the neighbour of that name.
