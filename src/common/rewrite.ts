@@ -14,68 +14,79 @@ const BATCH_CHARACTERS = 1 << 20;
 
 type Holder = Record<string | number, unknown>;
 
+/** The value with `replace` applied to each string that is long enough. Only what holds a changed string is copied. */
+function mapStrings(value: unknown, replace: (text: string) => string): unknown {
+  if (typeof value === 'string') return value.length < SHORTEST ? value : replace(value);
+  if (typeof value !== 'object' || value === null) return value;
+  if (Array.isArray(value)) {
+    let list = value;
+    for (let index = 0; index < value.length; index++) {
+      const item = mapStrings(value[index], replace);
+      if (Object.is(item, value[index])) continue;
+      if (list === value) list = value.slice();
+      list[index] = item;
+    }
+    return list;
+  }
+  let fields = value as Holder;
+  for (const name in value) {
+    const old = (value as Holder)[name];
+    if (typeof old !== 'string' && typeof old !== 'object') continue;
+    const item = mapStrings(old, replace);
+    if (item === old) continue;
+    if (fields === value) fields = { ...value };
+    fields[name] = item;
+  }
+  return fields;
+}
+
+/** Rewrites `texts` in place, and says whether any changed. */
+function rewriteBatch(texts: string[], passes: Rewriter[]): boolean {
+  let joined: string | undefined;
+  let isChanged = false;
+  for (const pass of passes) {
+    joined ??= joinedWide(texts);
+    const replacements = pass(joined);
+    if (replacements.length === 0) continue;
+    applyTo(texts, replacements);
+    joined = undefined;
+    isChanged = true;
+  }
+  return isChanged;
+}
+
 /**
- * A copy of a JSON value with every string rewritten by each pass in turn.
+ * A JSON value with every string rewritten by each pass in turn. It shares its unchanged parts with `value`.
  * Strings are scanned joined: a pattern runs far faster over one long text than over a thousand short ones.
  */
 export function rewriteStrings<Value>(value: Value, ...passes: Rewriter[]): Value {
-  const texts: string[] = [];
+  const changed = new Map<string, string>();
   /** Names, paths and ids recur all through a value, and are scanned once. */
-  const indexOfShort = new Map<string, number>();
-  const slots = { holders: [] as Holder[], keys: [] as (string | number)[], indexes: [] as number[] };
+  const shortTexts = new Set<string>();
+  let batch: string[] = [];
   let characters = 0;
 
   function flush(): void {
-    let joined: string | undefined;
-    let isChanged = false;
-    for (const pass of passes) {
-      joined ??= joinedWide(texts);
-      const replacements = pass(joined);
-      if (replacements.length === 0) continue;
-      applyTo(texts, replacements);
-      joined = undefined;
-      isChanged = true;
-    }
-    const { holders, keys, indexes } = slots;
-    for (let slot = 0; isChanged && slot < holders.length; slot++) {
-      (holders[slot] as Holder)[keys[slot] as string] = texts[indexes[slot] as number];
-    }
-    indexOfShort.clear();
-    holders.length = keys.length = indexes.length = texts.length = characters = 0;
+    const texts = batch.slice();
+    if (rewriteBatch(texts, passes))
+      for (const [index, text] of texts.entries()) if (text !== batch[index]) changed.set(batch[index] as string, text);
+    shortTexts.clear();
+    batch = [];
+    characters = 0;
   }
 
-  function collect(holder: Holder, key: string | number, text: string): void {
-    const isShort = text.length <= SHORT;
-    let index = isShort ? indexOfShort.get(text) : undefined;
-    if (index === undefined) {
-      index = texts.push(text) - 1;
-      characters += text.length;
-      if (isShort) indexOfShort.set(text, index);
-    }
-    slots.holders.push(holder);
-    slots.keys.push(key);
-    slots.indexes.push(index);
+  mapStrings(value, (text) => {
+    if (text.length <= SHORT && shortTexts.size === shortTexts.add(text).size) return text;
+    batch.push(text);
+    characters += text.length;
     if (characters > BATCH_CHARACTERS) flush();
-  }
-
-  function visit(holder: Holder, key: string | number, item: unknown): void {
-    if (typeof item === 'string') {
-      if (item.length >= SHORTEST) collect(holder, key, item);
-    } else if (Array.isArray(item)) {
-      const copy = item.slice();
-      holder[key] = copy;
-      for (let index = 0; index < copy.length; index++) visit(copy as unknown as Holder, index, copy[index]);
-    } else if (typeof item === 'object' && item !== null) {
-      const copy: Holder = { ...item };
-      holder[key] = copy;
-      for (const name in copy) visit(copy, name, copy[name]);
-    }
-  }
-
-  const root = { value };
-  visit(root, 'value', value);
+    return text;
+  });
   flush();
-  return root.value;
+  if (changed.size === 0) return value;
+  // Looking a long text up reads all of it, and its length mostly tells enough.
+  const lengths = new Set(Array.from(changed.keys(), ({ length }) => length));
+  return mapStrings(value, (text) => (lengths.has(text.length) ? (changed.get(text) ?? text) : text)) as Value;
 }
 
 /** V8 compiles a pattern apart for narrow and for wide text. The last character makes all of it wide. */
