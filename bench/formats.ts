@@ -1,37 +1,14 @@
 // Each format against its own floor, a 1 GB ChatGPT export, a 2 GB Cursor store, and the cost of absent agents.
-// Name `each`, `chatgpt`, `cursor` or `absent` to run one part.
+// Name `each`, `chatgpt`, `cursor` or `absent` to run one part: `each 20 geminiLog` is one size and format.
 import { appendFileSync, mkdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { discover } from '../src/sources/discover.ts';
 import { findProject } from '../src/sources/project.ts';
-import { chatGptConversation, STORES, type Talk, uuid, WRITERS } from '../test/support/agent-files.ts';
+import { chatGptConversation, cursorBubbles, STORES, type Talk, uuid, WRITERS } from '../test/support/agent-files.ts';
+import { inventTalk, paddingFor, SHAPES } from './invent-talk.ts';
 import { CLI, forget, type Place, placeWithSessions, row, scratchPlace, timeCli, timeNode, write } from './support.ts';
-
-const WORDS =
-  'the order total is rounded before tax so a "test" of checkout fails when two coupons apply to one cart'.split(' ');
-
-function prose(seed: number, characters: number): string {
-  let text = '';
-  for (let index = 0, state = seed + 1; text.length < characters; index++) {
-    state = (state * 48_271) % 2_147_483_647;
-    text += WORDS[state % WORDS.length] + (index % 12 === 11 ? '.\n' : ' ');
-  }
-  return text.trim();
-}
-
-/** A real turn is tens of kilobytes, most of it tool output. Formats that hold none get it as the answer. */
-function longTalk(seed: number, cwd: string, turns: number, replySize = 1500, outputSize = 30_000): Talk {
-  const [reply, output] = [prose(seed, replySize), prose(seed + 1, outputSize)];
-  const exchanges = Array.from({ length: turns }, (_, turn) => ({
-    prompt: `Step ${seed}.${turn}: ${prose(seed * 1000 + turn, 120).replaceAll('\n', ' ')}`,
-    command: `npm test -- part${turn}`,
-    output,
-    reply,
-  }));
-  return { seed, cwd, exchanges };
-}
 
 const megabytes = (bytes: number): string => `${Math.round(bytes / 1e6)} MB`;
 const eachFile = (step: string): string =>
@@ -48,35 +25,86 @@ const STORE_ROWS = {
   grokStore: 'SELECT message_json AS json FROM messages',
 };
 
-function compare(place: Place, name: string, path: string, bytes: number, floor: string): void {
-  const floorMs = timeNode(place, ['-e', floor, path]);
-  // `doctor` starts, reads, masks and joins, and analyses nothing.
-  row(`Reading ${name}`, megabytes(bytes), timeCli(place, ['doctor', '--file', path]), floorMs);
-  const time = timeCli(place, ['--quiet', '--file', path], { before: () => forget(place) });
-  row(`Main job on ${name}`, `${megabytes(bytes)}, 600 prompts`, time, floorMs);
+const SIZES = [20, 200];
+/** The mean of the measured sessions. */
+const PROMPTS_PER_SESSION = 8;
+const JOINED: Record<string, (texts: string[]) => string> = {
+  chatGpt: (texts) => `[${texts.map((text) => text.slice(1, -1))}]`,
+  grokAccount: (texts) => `{"conversations":[${texts.map((text) => text.slice('{"conversations":['.length, -2))}]}`,
+  aider: (texts) => texts.join(''),
+};
+/** A store's rows hold what these files do. */
+const ROWS_AS_TEXT = {
+  cursorStore: (given: Talk) => JSON.stringify(cursorBubbles(given)),
+  openCodeStore: WRITERS.openCodeExport,
+  grokStore: WRITERS.grokExport,
+};
+
+/** Conversations of a format, without end. */
+function* talksOf(name: string, cwdOf: (seed: number) => string): Generator<Talk> {
+  const shape = SHAPES[name] ?? {};
+  const padding = paddingFor(shape, WRITERS[name] ?? ROWS_AS_TEXT[name as keyof typeof STORES]);
+  for (let seed = 1; ; seed++) yield inventTalk(seed, cwdOf(seed), PROMPTS_PER_SESSION, shape, padding);
+}
+
+interface Written {
+  path: string;
+  bytes: number;
+  sessions: number;
+  floor: string;
+}
+
+function writeFiles({ home, project }: Place, name: string, size: number): Written {
+  const written = { path: join(home, name), bytes: 0, sessions: 0, floor: FLOORS.text };
+  // An account's export is one file, and so is aider's history.
+  const together = JOINED[name];
+  const texts: string[] = [];
+  for (const given of talksOf(name, () => project)) {
+    const text = WRITERS[name]?.(given) as string;
+    if (/^[[{]/.test(text)) written.floor = text.endsWith('\n') ? FLOORS.lines : FLOORS.json;
+    if (together) texts.push(text);
+    else write(join(written.path, `session-${given.seed}`), text);
+    written.sessions++;
+    written.bytes += Buffer.byteLength(text);
+    if (written.bytes >= size) break;
+  }
+  if (together) write(join(written.path, 'all'), together(texts));
+  return written;
+}
+
+function writeStore({ home, project }: Place, name: keyof typeof STORES, size: number): Written {
+  const path = join(home, `${name}.db`);
+  const store = STORES[name](path);
+  let sessions = 0;
+  for (const given of talksOf(name, () => project)) {
+    store.add(given);
+    store.exec('PRAGMA wal_checkpoint(TRUNCATE)');
+    sessions++;
+    if (statSync(path).size >= size) break;
+  }
+  store.close();
+  const driver = JSON.stringify(createRequire(import.meta.url).resolve('@photostructure/sqlite'));
+  const floor = `for (const { json } of new (require(${driver}).DatabaseSync)(process.argv[1]).prepare('${STORE_ROWS[name]}').iterate()) JSON.parse(json)`;
+  return { path, bytes: statSync(path).size, sessions, floor };
 }
 
 function eachFormat(): void {
+  const [, , , onlySize, onlyName] = process.argv;
   const place = scratchPlace();
-  const seeds = Array.from({ length: 20 }, (_, index) => index + 1);
-  for (const [name, writer] of Object.entries(WRITERS)) {
-    const hasOutput = writer(longTalk(1, place.project, 1)).length > 30_000;
-    const texts = seeds.map((seed) => writer(longTalk(seed, place.project, 30, hasOutput ? 1500 : 31_500)));
-    const folder = join(place.home, name);
-    for (const [index, text] of texts.entries()) write(join(folder, `session-${index}`), text);
-    const [first = ''] = texts;
-    const kind = !/^[[{]/.test(first) ? 'text' : first.endsWith('\n') ? 'lines' : 'json';
-    compare(place, name, folder, texts.join('').length, FLOORS[kind]);
-    rmSync(folder, { recursive: true });
-  }
-  const driver = JSON.stringify(createRequire(import.meta.url).resolve('@photostructure/sqlite'));
-  for (const [name, sql] of Object.entries(STORE_ROWS)) {
-    const path = join(place.home, `${name}.db`);
-    const store = STORES[name as keyof typeof STORES](path);
-    for (const seed of seeds) store.add(longTalk(seed, place.project, 30));
-    store.close();
-    const floor = `for (const { json } of new (require(${driver}).DatabaseSync)(process.argv[1]).prepare('${sql}').all()) JSON.parse(json)`;
-    compare(place, name, path, statSync(path).size, floor);
+  for (const size of onlySize ? [Number(onlySize)] : SIZES) {
+    for (const name of onlyName ? [onlyName] : [...Object.keys(WRITERS), ...Object.keys(STORES)]) {
+      const { path, bytes, sessions, floor } =
+        name in STORES
+          ? writeStore(place, name as keyof typeof STORES, size * 1e6)
+          : writeFiles(place, name, size * 1e6);
+      const runs = size > 20 ? 1 : 5;
+      const floorMs = timeNode(place, ['-e', floor, path], { runs: Math.max(runs, 3) });
+      // `doctor` starts, reads, masks and joins, and analyses nothing.
+      row(`Reading ${name}`, megabytes(bytes), timeCli(place, ['doctor', '--file', path], { runs }), floorMs);
+      const time = timeCli(place, ['--quiet', '--file', path], { runs, before: () => forget(place) });
+      row(`Main job on ${name}`, `${megabytes(bytes)}, ${sessions * PROMPTS_PER_SESSION} prompts`, time, floorMs);
+      rmSync(path, { recursive: true });
+    }
   }
 }
 
@@ -84,8 +112,11 @@ function chatGptExport(): void {
   const place = scratchPlace();
   const path = write(join(place.home, 'conversations.json'), '[');
   let prompts = 0;
-  for (let seed = 1; statSync(path).size < 1e9; seed++, prompts += 8)
-    appendFileSync(path, `${seed > 1 ? ',' : ''}${JSON.stringify(chatGptConversation(longTalk(seed, '', 8)))}`);
+  for (const given of talksOf('chatGpt', () => '')) {
+    appendFileSync(path, `${prompts > 0 ? ',' : ''}${JSON.stringify(chatGptConversation(given))}`);
+    prompts += PROMPTS_PER_SESSION;
+    if (statSync(path).size >= 1e9) break;
+  }
   appendFileSync(path, ']');
   const peakFile = join(place.home, 'peak');
   const probe = write(
@@ -110,14 +141,22 @@ function cursorStore(): void {
   const folder = join(place.home, '.config', 'Cursor', 'User', 'globalStorage');
   mkdirSync(folder, { recursive: true });
   const store = STORES.cursorStore(join(folder, 'state.vscdb'));
-  const allComposers = Array.from({ length: 2000 }, (_, seed) => {
-    const cwd = seed % 200 === 0 ? place.project : `/work/other-${seed % 40}`;
-    store.add(longTalk(seed, cwd, 30));
-    return { composerId: uuid(seed), workspaceIdentifier: { uri: { fsPath: cwd, external: pathToFileURL(cwd).href } } };
-  });
+  const allComposers = [];
+  for (const given of talksOf('cursorStore', (seed) =>
+    seed % 60 === 0 ? place.project : `/work/other-${seed % 40}`,
+  )) {
+    const { seed, cwd } = given;
+    store.add(given);
+    allComposers.push({
+      composerId: uuid(seed),
+      workspaceIdentifier: { uri: { fsPath: cwd, external: pathToFileURL(cwd).href } },
+    });
+    if (statSync(join(folder, 'state.vscdb')).size >= 2e9) break;
+  }
   store.insert('ItemTable', 'composer.composerHeaders', { allComposers });
   const size = megabytes(statSync(join(folder, 'state.vscdb')).size);
-  row('Time that a live Cursor store adds, 10 of 2,000 chats', size, timeCli(place, ['--quiet'], cold) - without);
+  const share = `${Math.floor(allComposers.length / 60)} of ${allComposers.length} chats`;
+  row(`Time that a live Cursor store adds, ${share}`, size, timeCli(place, ['--quiet'], cold) - without);
   store.close();
 }
 

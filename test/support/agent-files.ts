@@ -1,11 +1,18 @@
 // One invented conversation, written as each agent writes it. Tests and benchmarks share these.
 import { DatabaseSync } from '@photostructure/sqlite';
+import { groupBy } from '../../src/common/collections.ts';
 
 export interface Exchange {
+  /** Empty where the agent goes on with the prompt before. */
   prompt: string;
   command: string;
   output: string;
   reply: string;
+  /** A tool other than the shell, with its arguments in place of `command`. */
+  tool?: string;
+  input?: Record<string, string>;
+  /** What a client writes beside a call and no reader uses. */
+  unread?: unknown;
 }
 
 export interface Talk {
@@ -38,8 +45,27 @@ const steps = ({ seed, exchanges }: Talk) =>
   exchanges.map((exchange, index) => {
     const ms = Date.UTC(2026, 4, 1) + seed * 3_600_000 + index * 10_000;
     const [asked, answered, called, ended] = [1, 2, 3, 4].map((kind) => uuid(seed, index, kind));
-    return { ...exchange, index, ms, iso: new Date(ms).toJSON(), asked, answered, called, ended };
+    return {
+      input: { command: exchange.command },
+      ...exchange,
+      index,
+      ms,
+      iso: new Date(ms).toJSON(),
+      asked,
+      answered,
+      called,
+      ended,
+    };
   });
+
+/** The record, unless the text that it would hold is empty. */
+const having = <Item>(text: string, record: Item): Item[] => (text ? [record] : []);
+
+/** The steps of each prompt. */
+function turns(given: Talk) {
+  let count = 0;
+  return [...groupBy(steps(given), ({ prompt }) => (prompt ? ++count : count)).values()];
+}
 
 const geminiHeader = (given: Talk) => ({
   sessionId: uuid(given.seed),
@@ -48,36 +74,45 @@ const geminiHeader = (given: Talk) => ({
 });
 
 const geminiMessages = (given: Talk) =>
-  steps(given).flatMap(({ prompt, command, output, reply, iso: timestamp, asked, answered, called }) => [
-    { id: asked, timestamp, type: 'user', content: [{ text: prompt }] },
-    {
-      ...{ id: answered, timestamp, type: 'gemini', content: reply, model: MODEL, tokens: { input: 90, output: 9 } },
-      toolCalls: [
-        {
-          ...{ id: called, name: 'run_shell_command', args: { command }, status: 'success' },
-          result: [{ functionResponse: { response: { output } } }],
-        },
-      ],
-    },
-  ]);
+  steps(given).flatMap(
+    ({ prompt, tool, input: args, output, reply, unread, iso: timestamp, asked, answered, called }) => [
+      ...having(prompt, { id: asked, timestamp, type: 'user', content: [{ text: prompt }] }),
+      {
+        ...{ id: answered, timestamp, type: 'gemini', content: reply, model: MODEL, tokens: { input: 90, output: 9 } },
+        toolCalls: [
+          {
+            ...{ id: called, name: tool ?? 'run_shell_command', args, status: 'success', unread },
+            result: [{ functionResponse: { response: { output } } }],
+          },
+        ],
+      },
+    ],
+  );
 
 export const copilotRequests = (given: Talk) =>
-  steps(given).map(({ prompt, command, output, reply, ms, asked, called }) => ({
-    ...{ requestId: `request_${asked}`, timestamp: ms, message: { text: prompt }, modelId: `copilot/${MODEL}` },
-    response: [
+  turns(given).map((turn) => ({
+    ...{ requestId: `request_${turn[0].asked}`, timestamp: turn[0].ms, message: { text: turn[0].prompt } },
+    modelId: `copilot/${MODEL}`,
+    response: turn.flatMap(({ tool, command, input: rawInput, output, reply, unread, called }) => [
       {
-        ...{ kind: 'toolInvocationSerialized', toolId: 'run_in_terminal', toolCallId: called, isComplete: true },
-        isConfirmed: { type: 4 },
-        toolSpecificData: { commandLine: { original: command }, terminalCommandOutput: { text: output } },
+        ...{ kind: 'toolInvocationSerialized', toolId: tool ?? 'run_in_terminal', toolCallId: called, unread },
+        ...{ isComplete: true, isConfirmed: { type: 4 } },
+        toolSpecificData: {
+          ...(tool ? { rawInput } : { commandLine: { original: command } }),
+          terminalCommandOutput: { text: output },
+        },
       },
-      { value: reply },
-    ],
+      ...having(reply, { value: reply }),
+    ]),
     result: { metadata: { promptTokens: 90, outputTokens: 9 } },
   }));
 
 const openCodeMessages = (given: Talk) =>
-  steps(given).flatMap(({ prompt, command, output, reply, ms, asked, answered, called }) => [
-    { info: { id: asked, role: 'user', time: { created: ms } }, parts: [{ type: 'text', text: prompt }] },
+  steps(given).flatMap(({ prompt, tool = 'bash', input, output, reply, unread, ms, asked, answered, called }) => [
+    ...having(prompt, {
+      info: { id: asked, role: 'user', time: { created: ms } },
+      parts: [{ type: 'text', text: prompt }],
+    }),
     {
       info: {
         id: answered,
@@ -87,8 +122,8 @@ const openCodeMessages = (given: Talk) =>
         tokens: { input: 90, output: 9 },
       },
       parts: [
-        { type: 'tool', tool: 'bash', callID: called, state: { status: 'completed', input: { command }, output } },
-        { type: 'text', text: reply },
+        { type: 'tool', tool, callID: called, state: { status: 'completed', input, output, unread } },
+        ...having(reply, { type: 'text', text: reply }),
       ],
     },
   ]);
@@ -115,17 +150,17 @@ export const grokUpdate = (sessionId: string, update: object, timestamp = 1_780_
 export function chatGptConversation(given: Talk) {
   const mapping = { root: { message: null, parent: null } };
   let parent = 'root';
-  for (const { prompt, command, output, reply, ms, asked, answered, called, ended } of steps(given)) {
+  for (const { prompt, command, output, reply, unread, ms, asked, answered, called, ended } of steps(given)) {
     for (const [id, role, recipient, text] of [
       [asked, 'user', 'all', prompt],
       [called, 'assistant', 'python', command],
       [ended, 'tool', 'all', output],
       [answered, 'assistant', 'all', reply],
-    ]) {
+    ].filter((message) => message[3])) {
       const message = {
         ...{ id, author: { role, name: null, metadata: {} }, create_time: ms / 1000, update_time: null },
         ...{ content: { content_type: 'text', parts: [text] }, status: 'finished_successfully', weight: 1, recipient },
-        metadata: { model_slug: MODEL, parent_id: parent, citations: [] },
+        metadata: { model_slug: MODEL, parent_id: parent, citations: [], unread: id === answered ? unread : undefined },
       };
       mapping[id] = { id, message, parent };
       parent = id;
@@ -135,6 +170,7 @@ export function chatGptConversation(given: Talk) {
 }
 
 const fenced = (text: string, language = 'text') => `\`\`\`${language}\n${text}\n\`\`\``;
+const subjectOf = ({ command, file_path, pattern }) => command ?? file_path ?? pattern;
 const each = (given: Talk, write: (step) => string, between = '\n') => steps(given).map(write).join(between);
 
 /** By the format's name in `ORIGINS`. */
@@ -152,13 +188,24 @@ export const WRITERS: Record<string, (given: Talk) => string> = {
     jsonLines([
       { type: 'session.start', data: { sessionId: uuid(given.seed), context: { cwd: given.cwd } } },
       ...steps(given).flatMap(
-        ({ prompt, command, output, reply, iso: timestamp, asked, answered, called: toolCallId }) => [
-          { type: 'user.message', id: asked, timestamp, data: { content: prompt } },
-          { type: 'tool.execution_start', timestamp, data: { toolCallId, toolName: 'bash', arguments: { command } } },
+        ({
+          prompt,
+          tool = 'bash',
+          input,
+          output,
+          reply,
+          unread,
+          iso: timestamp,
+          asked,
+          answered,
+          called: toolCallId,
+        }) => [
+          ...having(prompt, { type: 'user.message', id: asked, timestamp, data: { content: prompt } }),
+          { type: 'tool.execution_start', timestamp, data: { toolCallId, toolName: tool, arguments: input } },
           {
             type: 'tool.execution_complete',
             timestamp,
-            data: { toolCallId, success: true, result: { content: output } },
+            data: { toolCallId, success: true, result: { content: output }, unread },
           },
           {
             type: 'assistant.message',
@@ -171,33 +218,39 @@ export const WRITERS: Record<string, (given: Talk) => string> = {
     ]),
   cursorTranscript: (given) =>
     jsonLines(
-      given.exchanges.flatMap(({ prompt, command, reply }) => [
-        { role: 'user', message: { content: [{ type: 'text', text: `<user_query>\n${prompt}\n</user_query>` }] } },
+      steps(given).flatMap(({ prompt, tool = 'Shell', input, reply }) => [
+        ...having(prompt, {
+          role: 'user',
+          message: { content: [{ type: 'text', text: `<user_query>\n${prompt}\n</user_query>` }] },
+        }),
         {
           role: 'assistant',
           message: {
             content: [
               { type: 'text', text: reply },
-              { type: 'tool_use', name: 'Shell', input: { command } },
+              { type: 'tool_use', name: tool, input },
             ],
           },
         },
       ]),
     ),
   cursorText: (given) =>
-    each(
-      given,
-      ({ prompt, command, reply }) =>
-        `user:\n<user_query>\n${prompt}\n</user_query>\n\nassistant:\n${reply}\n[Tool call] Shell\n  command: ${command}\n\n[Tool result] Shell\n`,
+    each(given, ({ prompt, tool = 'Shell', input, reply }) =>
+      [
+        ...having(prompt, `user:\n<user_query>\n${prompt}\n</user_query>\n`),
+        `assistant:\n${reply}\n[Tool call] ${tool}`,
+        ...Object.entries(input).map(([name, value]) => `  ${name}: ${value}`),
+        `\n[Tool result] ${tool}\n`,
+      ].join('\n'),
     ),
   cursorJson: (given) =>
     JSON.stringify({
       id: uuid(given.seed),
-      messages: steps(given).flatMap(({ prompt, command, output, reply, iso: timestamp }) => [
-        { role: 'user', content: prompt, timestamp },
+      messages: steps(given).flatMap(({ prompt, tool = 'run_terminal_cmd', input, output, reply, iso: timestamp }) => [
+        ...having(prompt, { role: 'user', content: prompt, timestamp }),
         {
           ...{ role: 'assistant', content: reply, timestamp, model: MODEL },
-          toolCalls: [{ name: 'run_terminal_cmd', status: 'completed', params: { command }, result: output }],
+          toolCalls: [{ name: tool, status: 'completed', params: input, result: output }],
         },
       ]),
     }),
@@ -214,33 +267,35 @@ export const WRITERS: Record<string, (given: Talk) => string> = {
     ),
   grokUpdates: (given) =>
     jsonLines(
-      steps(given).flatMap(({ prompt, command, output, reply, ms, index, called: toolCallId }) =>
+      turns(given).flatMap((turn, promptIndex) =>
         [
           {
             sessionUpdate: 'user_message_chunk',
-            content: { text: prompt },
-            _meta: { promptIndex: index, modelId: MODEL },
+            content: { text: turn[0].prompt },
+            _meta: { promptIndex, modelId: MODEL },
           },
-          { sessionUpdate: 'tool_call', toolCallId, title: 'run_terminal_command', rawInput: { command } },
-          {
-            sessionUpdate: 'tool_call_update',
-            toolCallId,
-            status: 'completed',
-            content: [{ content: { text: output } }],
-          },
-          { sessionUpdate: 'agent_message_chunk', content: { text: reply } },
+          ...turn.flatMap(({ tool = 'run_terminal_command', input, output, reply, unread, called: toolCallId }) => [
+            { sessionUpdate: 'tool_call', toolCallId, title: tool, rawInput: input, unread },
+            {
+              sessionUpdate: 'tool_call_update',
+              toolCallId,
+              status: 'completed',
+              content: [{ content: { text: output } }],
+            },
+            ...having(reply, { sessionUpdate: 'agent_message_chunk', content: { text: reply } }),
+          ]),
           { sessionUpdate: 'turn_completed', usage: { inputTokens: 90, outputTokens: 9 } },
-        ].map((update) => grokUpdate(uuid(given.seed), update, ms / 1000)),
+        ].map((update) => grokUpdate(uuid(given.seed), update, turn[0].ms / 1000)),
       ),
     ),
   grokHistory: (given) =>
     jsonLines(
-      steps(given).flatMap(({ prompt, command, output, reply, called: id }) => [
-        { type: 'user', content: [{ type: 'text', text: `<user_query>${prompt}</user_query>` }] },
-        { type: 'user', content: 'Keep the list of tasks current.', synthetic_reason: 'reminder' },
+      steps(given).flatMap(({ prompt, tool = 'run_terminal_command', input, output, reply, called: id }) => [
+        ...having(prompt, { type: 'user', content: [{ type: 'text', text: `<user_query>${prompt}</user_query>` }] }),
+        ...having(prompt, { type: 'user', content: 'Keep the list of tasks current.', synthetic_reason: 'reminder' }),
         {
           ...{ type: 'assistant', content: reply, model_id: MODEL },
-          tool_calls: [{ id, name: 'run_terminal_command', arguments: JSON.stringify({ command }) }],
+          tool_calls: [{ id, name: tool, arguments: JSON.stringify(input) }],
         },
         { type: 'tool_result', tool_call_id: id, content: output },
       ]),
@@ -248,9 +303,9 @@ export const WRITERS: Record<string, (given: Talk) => string> = {
   grokExport: (given) =>
     JSON.stringify({
       ...{ timestamp: steps(given)[0].iso, model: MODEL },
-      conversation: steps(given).flatMap(({ prompt, command, output, reply, called: id }) => [
-        { role: 'user', content: prompt },
-        { role: 'assistant', content: reply, tool_calls: [{ id, function: { name: 'bash', arguments: { command } } }] },
+      conversation: steps(given).flatMap(({ prompt, tool = 'bash', input, output, reply, called: id }) => [
+        ...having(prompt, { role: 'user', content: prompt }),
+        { role: 'assistant', content: reply, tool_calls: [{ id, function: { name: tool, arguments: input } }] },
         { role: 'tool', tool_call_id: id, content: output },
       ]),
     }),
@@ -282,34 +337,38 @@ export const WRITERS: Record<string, (given: Talk) => string> = {
   specStory: (given) =>
     `<!-- Generated by SpecStory, Markdown v2.1.0 -->\n\n<!-- Claude Code Session ${uuid(given.seed)} (2026-05-01 10:00:00Z) -->\n\n${each(
       given,
-      ({ prompt, command, output, reply, iso }) =>
+      ({ prompt, tool = 'Bash', input, output, reply, iso }) =>
         [
-          `_**User (${iso.slice(0, 19).replace('T', ' ')}Z)**_\n\n${prompt}\n\n---\n\n_**Agent (${MODEL})**_\n`,
-          '<tool-use data-tool-type="shell" data-tool-name="Bash"><details>\n<summary>Tool use: **Bash**</summary>',
-          `\`${command}\`\n\n${fenced(output)}\n</details></tool-use>\n\n${reply}\n\n---\n`,
+          ...having(prompt, `_**User (${iso.slice(0, 19).replace('T', ' ')}Z)**_\n\n${prompt}\n\n---\n`),
+          `_**Agent (${MODEL})**_\n`,
+          `<tool-use data-tool-type="unknown" data-tool-name="${tool}"><details>\n<summary>Tool use: **${tool}**</summary>`,
+          ...having(input.new_string, fenced(input.new_string?.replace(/^/gm, '+'), 'diff')),
+          `\`${subjectOf(input)}\`\n\n${fenced(output)}\n</details></tool-use>\n\n${reply}\n\n---\n`,
         ].join('\n'),
     )}`,
   aider: (given) =>
     `\n# aider chat started at ${steps(given)[0].iso.slice(0, 19).replace('T', ' ')}\n\n> Main model: ${MODEL} with diff edit format  \n\n${each(
       given,
       ({ prompt, command, reply }) =>
-        `#### ${prompt}  \n\n${reply}\n\n> Tokens: 90 sent, 9 received.  \n> Running ${command}  \n`,
+        `${prompt.replace(/.+/g, '#### $&  ')}\n\n${reply}\n\n> Tokens: 90 sent, 9 received.  \n${command && `> Running ${command}  \n`}`,
     )}`,
   claudeExport: (given) =>
-    ` ▐▛███▜▌   Claude Code v2.1.0\n\n${each(
-      given,
-      ({ prompt, command, output, reply }) =>
-        `❯ ${prompt}\n\n⏺ Bash(${command})\n  ⎿  ${output.replaceAll('\n', '\n     ')}\n\n⏺ ${reply.replaceAll('\n', '\n  ')}\n`,
+    ` ▐▛███▜▌   Claude Code v2.1.0\n\n${each(given, ({ prompt, tool = 'Bash', input, output, reply }) =>
+      [
+        ...having(prompt, `❯ ${prompt.replaceAll('\n', '\n  ')}\n`),
+        `⏺ ${tool}(${subjectOf(input)})\n  ⎿  ${output.split('\n', 4).join('\n     ')}\n`,
+        ...having(reply, `⏺ ${reply.replaceAll('\n', '\n  ')}\n`),
+      ].join('\n'),
     )}`,
   pasted: (given) => each(given, ({ prompt, reply }) => `User: ${prompt}\nAssistant: ${reply}\n`),
   atif: (given) =>
     JSON.stringify({
       ...{ schema_version: 'ATIF-v1.7', session_id: uuid(given.seed), agent: { name: 'demo', model_name: MODEL } },
-      steps: steps(given).flatMap(({ prompt, command, output, reply, iso: timestamp, index }) => [
-        { step_id: 2 * index + 1, timestamp, source: 'user', message: prompt },
+      steps: steps(given).flatMap(({ prompt, tool = 'bash', input, output, reply, unread, iso: timestamp, index }) => [
+        ...having(prompt, { step_id: 2 * index + 1, timestamp, source: 'user', message: prompt }),
         {
           ...{ step_id: 2 * index + 2, timestamp, source: 'agent', message: reply },
-          tool_calls: [{ tool_call_id: 'c1', function_name: 'bash', arguments: { command } }],
+          tool_calls: [{ tool_call_id: 'c1', function_name: tool, arguments: input, unread }],
           observation: { results: [{ source_call_id: 'c1', content: output }] },
           metrics: { prompt_tokens: 90, completion_tokens: 9 },
         },
@@ -317,23 +376,33 @@ export const WRITERS: Record<string, (given: Talk) => string> = {
     }),
   loongSuite: (given) =>
     jsonLines(
-      steps(given).flatMap(({ prompt, command, output, reply, ms, asked, called }) => {
-        const said = (role, content) => [{ role, parts: [{ type: 'text', content }] }];
-        const tool = { 'gen_ai.tool.name': 'bash', 'gen_ai.tool.call.id': called };
-        return [
-          { 'event.name': 'other', 'gen_ai.input.messages_delta': said('user', prompt) },
-          { 'event.name': 'llm.request', 'gen_ai.request.model': MODEL, 'gen_ai.input.messages': said('user', prompt) },
-          { 'event.name': 'tool.call', ...tool, 'gen_ai.tool.call.arguments': { command } },
-          { 'event.name': 'tool.result', ...tool, 'gen_ai.tool.call.result': output },
-          {
-            ...{ 'event.name': 'llm.response', 'gen_ai.output.messages': said('assistant', reply) },
-            ...{ 'gen_ai.usage.input_tokens': 90, 'gen_ai.usage.output_tokens': 9 },
-          },
-        ].map((event, at) => ({
-          ...{ time_unix_nano: `${ms + at}000000`, 'gen_ai.session.id': uuid(given.seed), 'gen_ai.turn.id': asked },
-          ...event,
-        }));
-      }),
+      turns(given).flatMap((turn) =>
+        turn.flatMap(({ prompt, tool: name = 'bash', input, output, reply, unread, ms, called }) => {
+          const said = (role, content) => [{ role, parts: [{ type: 'text', content }] }];
+          const tool = { 'gen_ai.tool.name': name, 'gen_ai.tool.call.id': called };
+          return [
+            ...having(prompt, { 'event.name': 'other', 'gen_ai.input.messages_delta': said('user', prompt) }),
+            {
+              'event.name': 'llm.request',
+              'gen_ai.request.model': MODEL,
+              'gen_ai.input.messages': said('user', turn[0].prompt),
+            },
+            { 'event.name': 'tool.call', ...tool, 'gen_ai.tool.call.arguments': input, unread },
+            { 'event.name': 'tool.result', ...tool, 'gen_ai.tool.call.result': output },
+            {
+              ...{ 'event.name': 'llm.response', 'gen_ai.output.messages': said('assistant', reply) },
+              ...{ 'gen_ai.usage.input_tokens': 90, 'gen_ai.usage.output_tokens': 9 },
+            },
+          ].map((event, at) => ({
+            ...{
+              time_unix_nano: `${ms + at}000000`,
+              'gen_ai.session.id': uuid(given.seed),
+              'gen_ai.turn.id': turn[0].asked,
+            },
+            ...event,
+          }));
+        }),
+      ),
     ),
 };
 
@@ -359,30 +428,33 @@ function storeWith(schema: string, fill: (insert, given: Talk) => void) {
   };
 }
 
+export const cursorBubbles = (given: Talk) =>
+  steps(given).flatMap(
+    ({ prompt, tool = 'run_terminal_cmd', input, output, reply, unread, iso: createdAt, asked, answered, called }) => [
+      ...having(prompt, { bubbleId: asked, type: 1, createdAt, text: prompt, modelInfo: { modelName: MODEL } }),
+      {
+        ...{
+          bubbleId: answered,
+          type: 2,
+          createdAt,
+          text: reply,
+          tokenCount: { inputTokens: 90, outputTokens: 9 },
+        },
+        toolFormerData: {
+          ...{ name: tool, toolCallId: called, status: 'completed', unread },
+          ...{ params: JSON.stringify(input), result: JSON.stringify({ output }) },
+        },
+      },
+    ],
+  );
+
 const KEY_VALUE = '(key TEXT UNIQUE ON CONFLICT REPLACE, value BLOB)';
 
 export const STORES = {
   cursorStore: storeWith(
     `CREATE TABLE ItemTable ${KEY_VALUE}; CREATE TABLE cursorDiskKV ${KEY_VALUE}`,
     (insert, given) => {
-      const bubbles = steps(given).flatMap(
-        ({ prompt, command, output, reply, iso: createdAt, asked, answered, called }) => [
-          { bubbleId: asked, type: 1, createdAt, text: prompt, modelInfo: { modelName: MODEL } },
-          {
-            ...{
-              bubbleId: answered,
-              type: 2,
-              createdAt,
-              text: reply,
-              tokenCount: { inputTokens: 90, outputTokens: 9 },
-            },
-            toolFormerData: {
-              ...{ name: 'run_terminal_cmd', toolCallId: called, status: 'completed' },
-              ...{ params: JSON.stringify({ command }), result: JSON.stringify({ output }) },
-            },
-          },
-        ],
-      );
+      const bubbles = cursorBubbles(given);
       const headers = bubbles.map(({ bubbleId, type }) => ({ bubbleId, type }));
       insert('cursorDiskKV', `composerData:${uuid(given.seed)}`, {
         text: 'a draft',
@@ -411,10 +483,10 @@ export const STORES = {
     (insert, given) => {
       const session = uuid(given.seed);
       insert('sessions', session, 'Menu', MODEL, given.cwd);
-      for (const { prompt, command, output, reply, iso, index, called: toolCallId } of steps(given)) {
-        const call = { type: 'tool-call', toolCallId, toolName: 'bash', input: { command } };
+      for (const { prompt, tool = 'bash', input, output, reply, iso, index, called: toolCallId } of steps(given)) {
+        const call = { type: 'tool-call', toolCallId, toolName: tool, input };
         const messages = [
-          { role: 'user', content: prompt },
+          ...having(prompt, { role: 'user', content: prompt }),
           { role: 'assistant', content: [{ type: 'text', text: reply }, call] },
           {
             role: 'tool',
