@@ -7,18 +7,18 @@ const CONVINCING_PROMPTS = 4;
 
 const distanceOf = ({ origin }: Transcript): number => origin.distance ?? 0;
 
-/** The start of each text of a kind, without the spacing and markup that differ from one telling to the next. */
-const startsOf = ({ events }: Transcript, kind: 'prompt' | 'reply'): string[] =>
-  events.flatMap((event) =>
-    event.kind === kind
-      ? [
-          event.text
-            .slice(0, 240)
-            .replace(/[\s!-/:-@[-`{-~]/g, '')
-            .slice(0, 60),
-        ]
-      : [],
-  );
+/** The start of a text, without the spacing and markup that differ from one telling to the next. */
+const startOf = (text: string): string =>
+  text
+    .slice(0, 240)
+    .replace(/[\s!-/:-@[-`{-~]+/g, '')
+    .slice(0, 60);
+
+function startsOf({ events }: Transcript, kind: 'prompt' | 'reply'): string[] {
+  const starts: string[] = [];
+  for (const event of events) if (event.kind === kind) starts.push(startOf(event.text));
+  return starts;
+}
 
 /** Of the tellings of one session id, the nearest that has a prompt, and the fullest copy of each of its parts. */
 function nearestOf(tellings: Transcript[]): Transcript[] {
@@ -46,12 +46,14 @@ function withoutUnnamedCopies(transcripts: Transcript[]): Transcript[] {
   const copies = new Set<Transcript>();
   for (const telling of told) {
     const prompts = [...telling.prompts];
-    const [answer] = distanceOf(telling.transcript) === WITHOUT_ID ? startsOf(telling.transcript, 'reply') : [];
+    const answer = telling.transcript.events.find((event) => event.kind === 'reply');
+    const hasAnswer = (other: Transcript, start: string): boolean =>
+      startsOf(other, 'reply').some((reply) => reply !== '' && start.startsWith(reply));
     const holdsIt = (other: typeof telling): boolean =>
       prompts.every((prompt) => other.prompts.has(prompt)) &&
-      (prompts.length >= CONVINCING_PROMPTS ||
-        startsOf(other.transcript, 'reply').some((reply) => reply !== '' && answer?.startsWith(reply)));
-    if (answer !== undefined && holders.get(prompts[0] ?? '')?.some(holdsIt)) copies.add(telling.transcript);
+      (prompts.length >= CONVINCING_PROMPTS || hasAnswer(other.transcript, startOf(answer?.text ?? '')));
+    const mayBeCopy = answer !== undefined && distanceOf(telling.transcript) === WITHOUT_ID;
+    if (mayBeCopy && holders.get(prompts[0] ?? '')?.some(holdsIt)) copies.add(telling.transcript);
     else for (const prompt of prompts) holders.get(prompt)?.push(telling) ?? holders.set(prompt, [telling]);
   }
   return transcripts.filter((transcript) => !copies.has(transcript));
@@ -63,5 +65,7 @@ export function withoutCopies(transcripts: Transcript[]): Transcript[] {
   const subagents = new Set(transcripts.flatMap(({ subagent, part }) => (subagent ? [part] : [])));
   const placed = transcripts.filter(({ subagent, part }) => subagent || !subagents.has(part));
   const named = [...groupBy(placed, ({ id }) => id).values()].flatMap(nearestOf);
-  return named.some((transcript) => distanceOf(transcript) === WITHOUT_ID) ? withoutUnnamedCopies(named) : named;
+  return named.length > 1 && named.some((transcript) => distanceOf(transcript) === WITHOUT_ID)
+    ? withoutUnnamedCopies(named)
+    : named;
 }

@@ -7,10 +7,11 @@ import { outlinesOf } from './outline.ts';
 
 /** A first line can hold a long paste or a few screenshots. */
 const REACHES = [2 ** 16, 2 ** 20, 2 ** 24, 2 ** 28];
+/** Most JSON tells its format in its first keys. */
+const GLANCE = 2 ** 11;
 const MOST_RECORDS = 2000;
 /** A stray zero can come along in a paste. This many make a file binary. */
 const BINARY_ZEROS = 3;
-const TEXT_REACH = 2 ** 16;
 
 /** An unpacked ChatGPT export has one that is as large as all of its conversations. */
 const WEB_PAGE = /^\s*<(?:!doctype )?html[\s>]/i;
@@ -58,7 +59,7 @@ function byContent(input: Input, head: string, candidates: Format[]): Format | u
   if (store)
     return store.read((query) => candidates.find(({ tables }) => tables?.some((table) => hasTable(query, table))));
   if (JSON_START.test(head)) return byJson(input, head, candidates);
-  const text = head.trimStart().slice(0, TEXT_REACH).replace(/\r\n?/g, '\n');
+  const text = head.trimStart().replace(/\r\n?/g, '\n');
   return candidates.find((format) => format.text?.test(text)) ?? byJson(input, head, candidates);
 }
 
@@ -72,14 +73,19 @@ export function refuseOtherFormat(input: Input, from: string): void {
 /** The format of an input, by its content. A blank input has none. */
 export function formatOf(input: Input, from: string | undefined): Format | undefined {
   const candidates = FORMATS.filter((format) => from === undefined || format.from === from);
+  // Claude Code's and Codex's readers take any JSON Lines, and say which lines they skip.
+  const takesAnyLines = from === 'claude' || from === 'codex';
+  const glance = input.head(GLANCE);
+  if (takesAnyLines && glance.startsWith('{"')) return candidates[0];
+  const known = JSON_START.test(glance) ? byRecords(glance, candidates) : undefined;
+  if (known && !known.isVague) return known;
   const head = input.head();
   if (head.trim() === '' && input.head(2 ** 20).trim() === '') return undefined;
   if (/^(?:\uFFFD\uFFFD(?:.\0|\0.)|.{0,200}?(?:[\t-~]\0){6})/s.test(head))
     throw new SteerlogError(`${input.name} is saved as UTF-16. Save it as UTF-8 and run again.`);
   if (head.startsWith('\u001F\uFFFD')) throw new UnknownFormat(input.name, ' It is packed with gzip: unpack it first.');
   const [named] = candidates;
-  // Claude Code's and Codex's readers take any JSON Lines, and say which lines they skip.
-  if (candidates.length === 1 && (from === 'claude' || from === 'codex')) return named;
+  if (takesAnyLines) return named;
   const format = byContent(input, head, candidates);
   if (format) return format;
   const isText = !input.store && head.split('\0', BINARY_ZEROS + 1).length <= BINARY_ZEROS && !JSON_START.test(head);

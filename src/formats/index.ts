@@ -49,6 +49,7 @@ export const FORMATS: Format[] = [
   {
     from: 'cursor',
     json: (record) => record.has('role') && record.has('message.content') && !record.has('type'),
+    isVague: true,
     load: async () => (await import('./cursor/transcript.ts')).readCursorTranscript,
   },
   {
@@ -69,6 +70,7 @@ export const FORMATS: Format[] = [
   {
     from: 'opencode',
     json: (record) => record.has('projectID') && record.has('directory') && record.has('time.created'),
+    isVague: true,
     load: async () => (await import('./opencode/storage.ts')).readOpenCodeStorage,
   },
   {
@@ -92,6 +94,7 @@ export const FORMATS: Format[] = [
     json: (record) =>
       (typeIn(record, /^(?:system|user|assistant)$/) && record.has('content') && !record.has('timestamp')) ||
       (record.get('role') === 'assistant' && record.has('model_id')),
+    isVague: true,
     load: async () => (await import('./grok/history.ts')).readGrokHistory,
   },
   { from: 'grok', tables: ['usage_events'], load: async () => (await import('./grok/community.ts')).readGrokStore },

@@ -40,14 +40,19 @@ export function readDocument(input: Input): JsonDocument {
           .trim()
           .split(/\n(?=\{)/)
           .map(parseJson)
-      : [whole].flat();
+      : Array.isArray(whole)
+        ? whole
+        : [whole];
   if (values.includes(undefined))
     throw new SteerlogError(`${input.name} is not valid JSON: it is damaged or cut short. Save or export it again.`);
   return { roots: values.filter(isFields), lineOf: lineFinder(text) };
 }
 
+const OPENS_DOCUMENT = /^[[{]\r?\n/;
+
 /** Whether a format that comes in both shapes is here as one document, with `key` in it, and not as a log of lines. */
 function isDocument(input: Input, key: string): boolean {
+  if (OPENS_DOCUMENT.test(input.head(8))) return true;
   const head = input.head();
   const json = head.slice(jsonStart(head)).trimStart();
   const lineEnd = json.indexOf('\n');

@@ -4,12 +4,11 @@ import { keepChange } from './keep-change.ts';
 const OPS: Record<string, Change['op']> = { Add: 'write', Update: 'edit', Delete: 'delete' };
 
 /** The lines of a diff that start with `sign`, without it. */
-export const diffLines = (diff: string, sign: '+' | '-'): string =>
-  diff
-    .split('\n')
-    .filter((line) => line[0] === sign)
-    .map((line) => line.slice(1))
-    .join('\n');
+export function diffLines(diff: string, sign: '+' | '-'): string {
+  const lines: string[] = [];
+  for (const line of diff.split('\n')) if (line[0] === sign) lines.push(line.slice(1));
+  return lines.join('\n');
+}
 
 /** The changes of a patch in the `*** Begin Patch` format. */
 export function changesInPatch(patch: string): Change[] {

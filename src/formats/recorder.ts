@@ -60,17 +60,23 @@ export class Recorder {
     return this.record !== undefined && isGlobalId(this.record) ? `${this.record}#${this.made++}` : undefined;
   }
 
-  private place(own?: unknown): Pick<Event, 'id' | 'line' | 'ts' | 'subagent'> {
-    let id = isUsable(own) ? own : this.derivedId();
-    if (id === undefined || this.ids.has(id)) id = `#${this.events.length}`;
-    else this.ids.add(id);
-    return { id, line: this.line, ts: this.ts, subagent: this.subagent };
+  private newId(own?: string): string {
+    const id = own ?? this.derivedId();
+    if (id === undefined || this.ids.has(id)) return `#${this.events.length}`;
+    this.ids.add(id);
+    return id;
+  }
+
+  /** Spreading this is slow, so the frequent kinds of event are written out. */
+  private place(): Pick<Event, 'id' | 'line' | 'ts' | 'subagent'> {
+    return { id: this.newId(), line: this.line, ts: this.ts, subagent: this.subagent };
   }
 
   prompt(raw: string, via: Prompt['via'] = 'typed'): Prompt | undefined {
     const text = raw.trim();
     if (text === '' || this.subagent) return undefined;
-    const prompt: Prompt = { kind: 'prompt', ...this.place(via === 'decline' ? undefined : this.record), text, via };
+    const id = this.newId(via === 'decline' ? undefined : this.record);
+    const prompt: Prompt = { kind: 'prompt', id, line: this.line, ts: this.ts, text, via };
     this.events.push(prompt);
     this.head = prompt.id;
     this.stopped = via === 'decline';
@@ -79,11 +85,13 @@ export class Recorder {
 
   reply(raw: string): void {
     const text = this.subagent ? '' : raw.trim();
-    if (text) this.events.push({ kind: 'reply', ...this.place(), text: keepReply(text) });
+    if (text)
+      this.events.push({ kind: 'reply', id: this.newId(), line: this.line, ts: this.ts, text: keepReply(text) });
   }
 
   call(id: unknown, tool: unknown, input: unknown, model?: string): Call {
-    const call = newCall(this.place(id).id, this.line, this.ts, stringOf(tool) || 'unknown', argumentsOf(input));
+    const own = this.newId(isUsable(id) ? id : undefined);
+    const call = newCall(own, this.line, this.ts, stringOf(tool) || 'unknown', argumentsOf(input));
     call.model = model;
     call.subagent = this.subagent;
     if (id !== undefined) this.calls.set(id, call);
@@ -115,7 +123,10 @@ export class Recorder {
   usage(model: string | undefined, tokens: Tokens = {}): Usage {
     const usage: Usage = {
       kind: 'usage',
-      ...this.place(),
+      id: this.newId(),
+      line: this.line,
+      ts: this.ts,
+      subagent: this.subagent,
       model,
       input: countOf(tokens.input),
       output: countOf(tokens.output),
@@ -158,20 +169,30 @@ export class Recorder {
 
   /** What the format can hold but this conversation does not, as when an older client wrote it. */
   private lacking(): Fact[] {
-    const usages = this.events.filter((event) => event.kind === 'usage');
-    const wasAnswered = this.events.some(({ kind }) => kind === 'reply' || kind === 'call');
-    const hasModel = this.events.some((event) => (event.kind === 'usage' || event.kind === 'call') && event.model);
+    const has = { answer: false, tokens: false, model: false, time: false };
+    for (const event of this.events) {
+      has.time ||= event.ts !== undefined;
+      has.answer ||= event.kind === 'reply' || event.kind === 'call';
+      has.model ||= (event.kind === 'usage' || event.kind === 'call') && Boolean(event.model);
+      has.tokens ||= event.kind === 'usage' && event.input + event.output > 0;
+    }
     return [
-      ...(wasAnswered && !usages.some(({ input, output }) => input + output > 0) ? TOKENS : []),
-      ...(wasAnswered && !hasModel ? (['models'] as const) : []),
-      ...(this.events.some(({ ts }) => ts !== undefined) ? [] : (['times'] as const)),
+      ...(has.answer && !has.tokens ? TOKENS : []),
+      ...(has.answer && !has.model ? (['models'] as const) : []),
+      ...(has.time ? [] : (['times'] as const)),
     ];
+  }
+
+  private openingWords(): string {
+    let words = '';
+    for (const event of this.events.slice(0, 40))
+      if ('text' in event) words += `${event.text.slice(0, 80)}${event.text.slice(-40)}${event.text.length}`;
+    return words;
   }
 
   /** Without an id of its own a conversation is named by its words, so the same text is the same session. */
   finish(origin: Origin, description: Description): Transcript {
-    const words = (): string[] => this.events.slice(0, 40).flatMap((event) => ('text' in event ? [event.text] : []));
-    const id = description.id || shortHash(words().join('\0'));
+    const id = description.id || shortHash(this.openingWords());
     const part = `${origin.sourceType}/${description.part ?? id}`;
     // The parts of a session share its short ids, so each part's own are told apart.
     if (description.part !== undefined && description.part !== id) this.markOwnIds(shortHash(part));

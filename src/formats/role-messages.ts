@@ -1,4 +1,4 @@
-import { type Fields, fieldsOf, listOf, stringOf } from '../common/json.ts';
+import { type Fields, fieldsOf, isFields, listOf, stringOf } from '../common/json.ts';
 import type { Outcome } from '../model/event.ts';
 import { numberOf, wordOf } from './loose.ts';
 import type { Recorder } from './recorder.ts';
@@ -7,7 +7,8 @@ import { outcomeOfText, typedText } from './wording.ts';
 
 /** Milliseconds since 1970, from ISO text or a count of seconds or milliseconds. */
 export function momentOf(value: unknown): number | undefined {
-  const moment = typeof value === 'string' && !/^[\d.]+$/.test(value) ? Date.parse(value) : numberOf(value);
+  const moment =
+    typeof value === 'string' && (value[4] === '-' || !/^[\d.]+$/.test(value)) ? Date.parse(value) : numberOf(value);
   // The upper bound is the last moment that a `Date` can hold.
   return moment > 0 && moment < 8.64e15 ? Math.round(moment < 1e11 ? moment * 1000 : moment) : undefined;
 }
@@ -37,8 +38,9 @@ export const outcomeNamed = (name: unknown): Outcome | undefined =>
   /^(?:ok|error|declined|denied|interrupted|timeout|unknown)$/.test(wordOf(name)) ? (name as Outcome) : undefined;
 
 function addCall(recorder: Recorder, given: Fields, model: string | undefined): void {
-  const { name, toolName, input, params, arguments: json, args } = { ...given, ...fieldsOf(given.function) };
+  const { name, toolName, input, params, arguments: json, args } = isFields(given.function) ? given.function : given;
   const call = recorder.call(given.id ?? given.toolCallId, name ?? toolName, input ?? params ?? json ?? args, model);
+  if ((given.status ?? given.result) === undefined) return;
   const text = resultText(given.error ?? given.result);
   const outcome = outcomeOfStatus(given.status) ?? (given.result === undefined ? undefined : outcomeOfText(text));
   if (outcome) recorder.result(call, outcome, text);
@@ -55,20 +57,25 @@ function addResult(recorder: Recorder, given: Fields): void {
 /** One message of the `role` and `content` kind that chat APIs use, and many tools save. False for an unknown role. */
 export function recordMessage(recorder: Recorder, role: unknown, message: Fields, model?: string): boolean {
   const content = message.content ?? message.text;
-  const blocks = listOf(content).map(fieldsOf);
-  const results = blocks.filter(({ type }) => type === 'tool_result' || type === 'tool-result');
-  for (const result of results) addResult(recorder, result);
+  const calls: unknown[] = [];
+  let hasResults = false;
+  for (const block of listOf(content)) {
+    const { type } = fieldsOf(block);
+    if (type === 'tool_use' || type === 'tool-call') calls.push(block);
+    if (type !== 'tool_result' && type !== 'tool-result') continue;
+    addResult(recorder, fieldsOf(block));
+    hasResults = true;
+  }
   if (role === 'user' || role === 'human') {
     recorder.prompt(typedText(textOf(content)));
   } else if (role === 'assistant' || role === 'ai') {
     if (model) recorder.usage(model);
     // Cursor puts this in place of the reasoning that it leaves out.
     recorder.reply(textOf(content).replaceAll('[REDACTED]', ''));
-    const calls = blocks.filter(({ type }) => type === 'tool_use' || type === 'tool-call');
-    for (const call of [...calls, ...listOf(message.toolCalls ?? message.tool_calls).map(fieldsOf)])
-      addCall(recorder, call, model);
+    for (const call of calls.concat(listOf(message.toolCalls ?? message.tool_calls)))
+      addCall(recorder, fieldsOf(call), model);
   } else if (role === 'tool' || role === 'tool_result') {
-    if (results.length === 0) addResult(recorder, message);
+    if (!hasResults) addResult(recorder, message);
   } else return role === 'system' || role === 'developer' || role === 'reasoning';
   return true;
 }

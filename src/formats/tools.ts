@@ -83,7 +83,8 @@ export function commandText(command: unknown): string | undefined {
 }
 
 function changesIn(tool: string, input: Fields, path: string | undefined): Change[] {
-  const patched = changesInPatch(stringOf(input.input ?? input.patch ?? input.patchText) ?? '');
+  const patch = stringOf(input.input ?? input.patch ?? input.patchText);
+  const patched = patch ? changesInPatch(patch) : [];
   if (patched.length > 0) return patched;
   const whole = stringOf(input.content ?? input.contents ?? input.file_text);
   if (path !== undefined && whole !== undefined) return [keepChange(path, 'write', whole)];
@@ -149,7 +150,10 @@ function boundedJson(input: Fields, limit: number): string | undefined {
 /** The text of a result or message that is a string or a list of blocks. */
 export function textOf(content: unknown): string {
   if (typeof content === 'string') return content;
-  return listOf(content)
-    .flatMap((block) => stringOf(fieldsOf(block).text) ?? [])
-    .join('\n');
+  let whole: string | undefined;
+  for (const block of listOf(content)) {
+    const text = stringOf(fieldsOf(block).text);
+    if (text !== undefined) whole = whole === undefined ? text : `${whole}\n${text}`;
+  }
+  return whole ?? '';
 }

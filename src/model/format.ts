@@ -75,6 +75,8 @@ export interface Format {
   from: string;
   /** Tells it by one JSON record. */
   json?(record: Outline): boolean;
+  /** A record that is cut short can pass `json` and yet be another format's. */
+  isVague?: true;
   /** Tells it by the start of a text. */
   text?: RegExp;
   /** Tells a SQLite store by any of these tables. */

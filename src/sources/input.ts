@@ -13,6 +13,7 @@ const MAX_TEXT_BYTES = 500 * 2 ** 20;
 
 const CHUNK_BYTES = 2 ** 20;
 const HEAD_BYTES = 2 ** 16;
+const GLANCE_BYTES = 2 ** 12;
 const NEWLINE = 10;
 const START: Cursor = { offset: 0, line: 0, checksum: 0 };
 
@@ -82,10 +83,18 @@ function startOf(pull: Pull, bytes: number): Buffer {
 }
 
 function inputOf(name: string, open: Open, size: () => number): Input {
-  const head = (bytes = HEAD_BYTES): string =>
-    open((pull) => startOf(pull, bytes))
-      .toString()
-      .replace(/^\uFEFF/, '');
+  /** Telling the format looks at the start several times. */
+  let kept: { start: Buffer; asked: number } | undefined;
+  function head(bytes = HEAD_BYTES): string {
+    let start = kept && (bytes <= kept.asked || kept.start.length < kept.asked) ? kept.start : undefined;
+    if (!start) {
+      const asked = Math.max(bytes, GLANCE_BYTES);
+      start = open((pull) => startOf(pull, asked));
+      if (asked <= HEAD_BYTES) kept = { start, asked };
+    }
+    const text = start.toString('utf8', 0, bytes);
+    return text[0] === '\uFEFF' ? text.slice(1) : text;
+  }
   return {
     name,
     head,

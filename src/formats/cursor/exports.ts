@@ -31,7 +31,7 @@ export const readCursorMarkdown: Reader = (input) => {
       .findLast((line) => line.trim() !== '')
       ?.trim() === '---';
   const { before, sections } = sectionsOutsideCode(lines, (line, index) => {
-    const speaker = /^\*\*(User|Cursor)\*\*\s*$/.exec(line)?.[1];
+    const speaker = line[0] === '*' && /^\*\*(User|Cursor)\*\*\s*$/.exec(line)?.[1];
     return speaker && followsRule(index) ? speaker : null;
   });
   const recorder = new Recorder();

@@ -61,6 +61,7 @@ export const readCursorText: Reader = (input) =>
   readWith(input, (recorder) => {
     let isUser = false;
     const markOf = (line: string): RegExpExecArray | null => {
+      if (line[0] !== 'u' && line[0] !== 'a' && line[0] !== '[') return null;
       const mark = /^(?:(user|assistant): *|\[(Thinking|Tool call|Tool result)\] ?(.*))$/s.exec(line);
       if (mark?.[1]) isUser = mark[1] === 'user';
       return isUser && !mark?.[1] ? null : mark;

@@ -16,7 +16,8 @@ const FROM_CLIENT =
   /^(?:System: |<state_snapshot>|This is the Gemini CLI\. We are setting up|I ran the following shell command:|Here is (?:a summary of changes in )?the user's editor context)/;
 const HOUSEKEEPING =
   /^(?:\?$|\/(?:about|auth|chat|compress|directory|docs|editor|extensions|privacy|restore|settings|tools)(?: .{0,40})?$)/;
-const WRAPPER = /^<untrusted_context>\n(?:Output: )?|^Output: |\n<\/untrusted_context>$/g;
+const OPENING = /^(?:<untrusted_context>\n)?(?:Output: )?/;
+const CLOSING = '\n</untrusted_context>';
 const REFUSED = /Response stopped due to (?:safety|prohibited|forbidden|sensitive)/;
 
 /** Content is a string, one part, or a list of parts. */
@@ -26,6 +27,7 @@ const partsOf = (content: unknown): Fields[] =>
   );
 
 const wordsIn = (content: unknown): string =>
+  stringOf(content) ??
   partsOf(content)
     .map(({ text, thought }) => (thought ? '' : (stringOf(text) ?? '')))
     .join('');
@@ -39,15 +41,21 @@ function promptIn({ content, displayContent }: Fields): string {
 }
 
 function addResult(recorder: Recorder, call: Call, response: Fields, status: unknown, ts?: number): void {
-  const text = (stringOf(response.error ?? response.output) ?? '').replace(WRAPPER, '');
+  const wrapped = stringOf(response.error ?? response.output) ?? '';
+  const text = wrapped.slice(
+    OPENING.exec(wrapped)?.[0].length,
+    wrapped.endsWith(CLOSING) ? -CLOSING.length : undefined,
+  );
   const stated = outcomeOfStatus(status) ?? (response.error ? 'error' : response.output ? 'ok' : undefined);
   if (stated === undefined) return;
   let outcome: Outcome = stated === 'ok' ? stated : outcomeOfText(text, stated);
   let exitCode: number | undefined;
   if (call.verb === 'shell' && outcome === 'ok') {
     exitCode = Number(/^Exit Code: (\d+)$/m.exec(text.slice(-400))?.[1] ?? 0);
-    if (/^Command was automatically cancelled because it exceeded/m.test(text.slice(0, 200))) outcome = 'timeout';
-    if (/^Command was cancelled by user/m.test(text.slice(0, 200))) outcome = 'interrupted';
+    const stop = /^Command was (automatically cancelled because it exceeded|cancelled by user)/m.exec(
+      text.slice(0, 200),
+    );
+    if (stop) outcome = stop[1] === 'cancelled by user' ? 'interrupted' : 'timeout';
   }
   recorder.result(call, outcome, text, exitCode, ts);
 }

@@ -1,4 +1,4 @@
-import { unique } from '../../common/collections.ts';
+import { sumBy, unique } from '../../common/collections.ts';
 import { countOf, type Fields, fieldsOf, listOf, parseJson, stringOf } from '../../common/json.ts';
 import type { Usage } from '../../model/event.ts';
 import type { Reader } from '../../model/format.ts';
@@ -24,12 +24,14 @@ interface Logged {
 const structured = (value: unknown): unknown =>
   typeof value === 'string' && /^[[{]/.test(value) ? (parseJson(value) ?? value) : value;
 const messagesIn = (value: unknown): Fields[] => listOf(structured(value)).map(fieldsOf);
-const partsIn = (messages: Fields[], type: string): Fields[] =>
-  messages.flatMap(({ parts }) => listOf(parts).map(fieldsOf)).filter((part) => part.type === type);
+const partsIn = ({ parts }: Fields, type: string): Fields[] =>
+  listOf(parts)
+    .map(fieldsOf)
+    .filter((part) => part.type === type);
 const wordsIn = (message: Fields): string =>
   stringOf(message.content) ??
   // Some collectors write a part twice.
-  unique(partsIn([message], 'text').map(({ content }) => stringOf(content) ?? '')).join('\n');
+  unique(partsIn(message, 'text').map(({ content }) => stringOf(content) ?? '')).join('\n');
 
 /** The last thing that was said in the user's role. A full list of messages repeats all that came before. */
 function inputOf(event: Fields): string | undefined {
@@ -40,8 +42,10 @@ function inputOf(event: Fields): string | undefined {
     .findLast((words) => words.trim() !== '');
 }
 
-const nameOf = (event: Fields): string =>
-  wordOf(event['event.name']).replace('gen_ai.model.', 'llm.').replace('gen_ai.', '');
+function nameOf(event: Fields): string {
+  const name = wordOf(event['event.name']);
+  return name[0] === 'g' ? name.replace('gen_ai.model.', 'llm.').replace('gen_ai.', '') : name;
+}
 
 class SessionReader {
   readonly recorder = new Recorder();
@@ -67,7 +71,8 @@ class SessionReader {
 
   /** One input is one turn, however many events repeat it. */
   private addInput(event: Fields): void {
-    const words = this.recorder.subagent ? undefined : inputOf(event);
+    if (this.recorder.subagent || this.turns.has(event['gen_ai.turn.id'])) return;
+    const words = inputOf(event);
     const turn = event['gen_ai.turn.id'] ?? words;
     if (words === undefined || this.turns.has(turn)) return;
     this.turns.add(turn);
@@ -93,9 +98,11 @@ class SessionReader {
     usage.cacheWrite = Math.max(usage.cacheWrite, count('cache_creation.input'));
     usage.input = Math.max(usage.input, uncached(count('input'), usage.cacheRead + usage.cacheWrite));
     usage.output = Math.max(usage.output, count('output'));
-    usage.thinking = (usage.thinking ?? 0) + partsIn(messages, 'reasoning').length || undefined;
+    usage.thinking =
+      (usage.thinking ?? 0) + sumBy(messages, (message) => partsIn(message, 'reasoning').length) || undefined;
     const words = messages.map(wordsIn).join('\n');
-    const reasons = [structured(event['gen_ai.response.finish_reasons'])].flat();
+    const given = structured(event['gen_ai.response.finish_reasons']);
+    const reasons = Array.isArray(given) ? given : [given];
     if (reasons.includes('content_filter') || reasons.includes('refusal')) recorder.refusal(words);
     else recorder.reply(words);
     if (reasons.includes('cancelled')) recorder.interrupt();

@@ -10,6 +10,7 @@ const QUESTION = /^(.{1,200}\?) (?:\(Y\)es\S*.{0,80}: ?|\[[yn]\w*\]:? ?)?([a-z]*
 const FROM_AIDER = /^# (?:Fix any errors below|Question: )/;
 /** A person may well repeat a shorter answer, such as a file's name. */
 const SHORTEST_PLAN = 80;
+const FIGURE = /(\d[\d.,]{0,14})([kM]?) (sent|received|cache hit|cache write)/g;
 const UNITS: Record<string, number> = { k: 1e3, M: 1e6 };
 
 type Voice = 'user' | 'aider' | 'model';
@@ -23,9 +24,15 @@ interface Exchange {
 
 const startOf = (text: string): string => text.trimStart().slice(0, 400).replace(/\s/g, '').slice(0, 100);
 
-function tokensIn(report: string, name: string): number {
-  const [, amount = '0', unit = ''] = new RegExp(`([\\d.,]{1,15})([kM]?) ${name}`).exec(report) ?? [];
-  return Number(amount.replaceAll(',', '')) * (UNITS[unit] ?? 1);
+const isSameStart = (text: string, other: string | undefined): boolean =>
+  other !== undefined && text[0] === other[0] && text[1] === other[1] && startOf(text) === startOf(other);
+
+/** The figures of a report such as `3.2k sent, 66 received`, by their names. */
+function tokensIn(report: string): Record<string, number | undefined> {
+  const tokens: Record<string, number> = {};
+  for (const [, amount = '', unit = '', name = ''] of report.matchAll(FIGURE))
+    tokens[name] = Number(amount.replaceAll(',', '')) * (UNITS[unit] ?? 1);
+  return tokens;
 }
 
 class Run {
@@ -42,9 +49,9 @@ class Run {
 
   addInput(typed: string): void {
     const [, command, words = ''] = /^[/!]([a-z-]*)(?:\s+|$)(.*)/s.exec(typed) ?? [];
-    const isEcho = startOf(typed) === this.echo || FROM_AIDER.test(typed);
+    const isEcho = isSameStart(typed, this.echo) || FROM_AIDER.test(typed);
     const text = command === undefined ? typed : /^(?:ask|code|architect|context)$/.test(command) ? words : '';
-    this.echo = command === undefined ? undefined : startOf(text);
+    this.echo = command === undefined ? undefined : text;
     if (isEcho) return;
     this.isAsking = text !== '' && text !== '<blank>' && !text.startsWith('!');
     if (!this.isAsking) return;
@@ -55,7 +62,7 @@ class Run {
   addAnswer(lines: string[]): void {
     const text = lines.join('\n');
     if (text.trim() === '' || this.exchanges.length === 0) return;
-    this.echo = text.length > SHORTEST_PLAN ? startOf(text) : undefined;
+    this.echo = text.length > SHORTEST_PLAN ? text.trimStart() : undefined;
     this.answer = lines;
     this.edits = undefined;
     this.recorder.reply(text);
@@ -104,9 +111,9 @@ class Run {
   }
 
   private addTokens(exchange: Exchange, report: string): void {
-    const [cacheRead, cacheWrite] = [tokensIn(report, 'cache hit'), tokensIn(report, 'cache write')];
-    const input = uncached(tokensIn(report, 'sent') - cacheWrite, cacheRead);
-    this.recorder.usage(this.model, { input, output: tokensIn(report, 'received'), cacheRead, cacheWrite });
+    const { sent = 0, received: output, 'cache hit': cacheRead = 0, 'cache write': cacheWrite = 0 } = tokensIn(report);
+    const input = uncached(sent - cacheWrite, cacheRead);
+    this.recorder.usage(this.model, { input, output, cacheRead, cacheWrite });
     exchange.isAnswered = true;
   }
 
@@ -198,7 +205,7 @@ export const readAider: Reader = (input) => {
   const cwd = /^(.+)[\\/]\.aider\.chat\.history\.md$/.exec(input.name)?.[1];
   const { before, sections } = sectionsOf(
     linesOf(input),
-    (line) => /^# aider chat started at (\S+ \S+)/.exec(line)?.[1],
+    (line) => line[0] === '#' && /^# aider chat started at (\S+ \S+)/.exec(line)?.[1],
   );
   // The top of a long history is often cut off.
   const transcripts = [{ mark: '', line: 0, body: before }, ...sections].map(({ mark: started, line, body }) => {

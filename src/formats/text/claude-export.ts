@@ -49,8 +49,8 @@ function unwrapped(lines: string[], width: number): string {
   let text = '';
   for (const [index, line] of lines.entries()) {
     const above = lines[index - 1] ?? '';
-    const [word = ''] = line.trimStart().split(' ', 1);
-    const isWrapped = above !== '' && word !== '' && MARGIN + above.length + 1 + word.length > width - MARGIN;
+    const [word = ''] = above === '' ? [] : line.trimStart().split(' ', 1);
+    const isWrapped = word !== '' && MARGIN + above.length + 1 + word.length > width - MARGIN;
     text += isWrapped ? ` ${line.trimStart()}` : `\n${line}`;
   }
   return text.trim();

@@ -29,7 +29,9 @@ const LABEL = new RegExp(
 );
 
 function labelOn(line: string, index: number): Label | undefined {
-  const [, margin = '', dress, user, agent, said, colon, rest = ''] = LABEL.exec(line) ?? [];
+  const match = LABEL.exec(line);
+  if (!match) return undefined;
+  const [, margin = '', dress, user, agent, said, colon, rest = ''] = match;
   const name = user ?? agent;
   // `user:root` and `user://` are no labels.
   if (name === undefined || (name === name.toLowerCase() && colon === ':' && /^\S/.test(rest) && !dress))

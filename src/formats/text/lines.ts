@@ -62,7 +62,8 @@ export function codeLines(lines: string[]): Uint8Array {
   }
   for (let index = 0; index < lines.length; index++) {
     const line = lines[index] as string;
-    const [, fence, info] = (line.includes('```') || line.includes('~~~') ? FENCE.exec(line) : null) ?? [];
+    if (!line.includes('```') && !line.includes('~~~')) continue;
+    const [, fence, info] = FENCE.exec(line) ?? [];
     if (fence === undefined || (open && !fence.startsWith(open.fence))) continue;
     const language = info?.trim() ?? '';
     if (open && language === '') {
@@ -84,10 +85,11 @@ export function sectionsOutsideCode<Mark>(lines: string[], markOf: MarkOf<Mark>)
   return sectionsOf(lines, (line, index) => (inCode[index] ? null : markOf(line, index)));
 }
 
+const RULE_OR_BLANK = /^\s*(?:(?:-{3,}|\*{3,}|_{3,}|={3,})\s*)?$/;
+
 /** A message's text, without the rule that parts it from the next. */
 export function withoutRule(body: string[]): string {
-  return body
-    .slice(0, body.findLastIndex((line) => !/^\s*(?:(?:-{3,}|\*{3,}|_{3,}|={3,})\s*)?$/.test(line)) + 1)
-    .join('\n')
-    .trim();
+  let end = body.length;
+  while (end > 0 && (body[end - 1] === '' || RULE_OR_BLANK.test(body[end - 1] as string))) end--;
+  return end === 0 ? '' : body.slice(0, end).join('\n').trim();
 }

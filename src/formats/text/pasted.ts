@@ -9,7 +9,9 @@ import { linesOf, withoutRule } from './lines.ts';
 const PAGE_FOOTER = /^(?:ChatGPT|Claude|Gemini) can make mistakes\b/;
 
 function messageOf(lines: string[], { index, rest, margin, isUser }: Label, end: number | undefined): string {
-  const body = lines.slice(index + 1, end).filter((line) => !PAGE_FOOTER.test(line));
+  const body = lines
+    .slice(index + 1, end)
+    .filter((line) => (line[0] !== 'C' && line[0] !== 'G') || !PAGE_FOOTER.test(line));
   // The lines of a quoted or indented message share its label's margin.
   const unwrapped = /^[ \t>]+$/.test(margin)
     ? body.map((line) =>
