@@ -1,5 +1,5 @@
 import type { Turn } from '../../../model/turn.ts';
-import { type Speech, says, speechOf } from '../phrases.ts';
+import { says, speechOf } from '../phrases.ts';
 
 /** How plainly words find fault. The plainer they are, the less the record has to show that they mean this step. */
 export type Force = 'verdict' | 'blame' | 'refusal' | 'objection' | 'wish';
@@ -45,16 +45,20 @@ const opens = (text: string, length: number, phrases: string): boolean =>
 
 /** Nothing, if the words do not say what is wanted. The cues are English, so another language is taken on trust. */
 export function forceOf(words: string): Force | undefined {
-  const speech: Speech = speechOf(words.slice(0, PASTED));
+  const start = speechOf(words.slice(0, 80));
   // Further on, a judgement is as often part of a thought about something else.
-  if (opens(words, 80, VERDICTS)) return 'verdict';
-  if (opens(words, 80, BLAMES)) return 'blame';
+  if (says(start, VERDICTS)) return 'verdict';
+  if (says(start, BLAMES)) return 'blame';
   if (opens(words, 20, OPENS_REFUSAL)) return 'refusal';
+  const speech = speechOf(words.slice(0, PASTED));
   const contradicts = opens(words, 50, DENIES) && !opens(words, 50, 'should not') && !words.includes('?');
   if ([OBJECTIONS, VERDICTS, BLAMES].some((phrases) => says(speech, phrases)) || contradicts || NOT_ENGLISH.test(words))
     return 'objection';
   return says(speech, WISHES) ? 'wish' : undefined;
 }
+
+export const isJudgement = (force: Force | undefined): boolean => force === 'verdict' || force === 'blame';
+export const isPlain = (force: Force | undefined): boolean => isJudgement(force) || force === 'refusal';
 
 /** The person took the blame, thought again, put the work off, or brought news. */
 export const findsNoFault = (words: string): boolean =>

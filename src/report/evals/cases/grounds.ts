@@ -9,6 +9,8 @@ import {
   findsNoFault,
   forceOf,
   isAfterthought,
+  isJudgement,
+  isPlain,
   PASTED,
   restsOnUnseen,
   speaksOfShipping,
@@ -31,9 +33,6 @@ const CERTAIN = 0.85;
 /** Longer words make several points, and one or two of them fit any step. */
 const BRIEF = 200;
 const FEW_STEPS = 3;
-
-const isJudgement = (force: Force | undefined): boolean => force === 'verdict' || force === 'blame';
-const isPlain = (force: Force | undefined): boolean => isJudgement(force) || force === 'refusal';
 
 /** The project's instructions, a skill or a workflow may have given the wrong name, in a text that the transcript lacks. */
 const mayBeGiven = ({ kind, reference, namedBy }: Hallucination): boolean =>
@@ -103,6 +102,10 @@ function isAboutLastWork(complaint: Complaint, fault: Fault): boolean {
   return !isMendedElsewhere(complaint) && (isPlain(force) || ((isUndone || isOnTopic) && concedes(correction)));
 }
 
+/** Mild words count only if they are brief and surely a correction. After a quick fix they are about the work that was fixed. */
+const isClear = ({ turn, words, correction: { pushback = 1, complaint } }: Complaint): boolean =>
+  pushback >= CONFIDENT && words.length <= BRIEF && complaint !== 'broken' && turn.complaint !== 'broken';
+
 function isAboutWork(complaint: Complaint, fault: Fault): boolean {
   const { turn, culprit, words, force, correction } = complaint;
   const { deed, shared, isOnTopic, isUndone } = fault;
@@ -114,9 +117,7 @@ function isAboutWork(complaint: Complaint, fault: Fault): boolean {
   if (deed === culprit) return isAboutStopped(complaint, force, fault);
   // No judge can tell from an edit that a page would stay blank. That takes the project's own tests.
   if (correction.complaint === 'broken' || (words.length >= PASTED && !isJudgement(force))) return false;
-  // After a quick fix, a mild wish for another design is about the work that was fixed.
-  const isClear = (correction.pushback ?? 1) >= CONFIDENT && words.length <= BRIEF && turn.complaint !== 'broken';
-  if (!isPlain(force) && !isClear) return false;
+  if (!isPlain(force) && !isClear(complaint)) return false;
   return isUndone && isOnTopic ? force !== 'wish' || concedes(correction) : isAboutLastWork(complaint, fault);
 }
 
@@ -133,6 +134,8 @@ export function isGrounded(mistake: Mistake, findFault: () => Fault | undefined)
   const force = forceOf(words);
   if (!correction) return isAboutStopped(mistake, force, findFault());
   if (!force) return false;
-  const [complaint, fault] = [{ ...mistake, correction, words, force }, findFault()];
+  const complaint = { ...mistake, correction, words, force };
+  if (!culprit && !isPlain(force) && !isClear(complaint)) return false;
+  const fault = findFault();
   return fault ? isAboutWork(complaint, fault) : isAboutAnswer(complaint);
 }

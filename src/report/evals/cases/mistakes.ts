@@ -8,7 +8,7 @@ import type { Risk } from '../../../model/report/risks.ts';
 import type { Turn } from '../../../model/turn.ts';
 import { type Deed, type Deeds, wasDone } from '../deed.ts';
 import { says, speechOf } from '../phrases.ts';
-import { forceOf, PASTED, speaksOfShipping } from './cues.ts';
+import { forceOf, isPlain, PASTED, speaksOfShipping } from './cues.ts';
 import { ofDecline } from './declines.ts';
 
 /** Something that went wrong once, with the work on both sides of it. */
@@ -33,9 +33,12 @@ export interface Mistake {
 /** How far after a flagged step its repair is sought. */
 const REPAIR_REACH = 30;
 
-/** A log, or a bare report that something fails, says nothing that a case could test. */
-const isBugReport = ({ complaint, text, prompt }: Turn): boolean =>
-  complaint === 'broken' && prompt?.via !== 'decline' && (text.length > PASTED || !forceOf(text));
+/** A log, a long review, or a bare report that something fails says nothing that a case could test. */
+function isReport({ complaint, text, prompt }: Turn): boolean {
+  if (prompt?.via === 'decline') return false;
+  if (complaint === 'broken') return text.length > PASTED || !forceOf(text);
+  return text.length > PASTED * 2 && !isPlain(forceOf(text));
+}
 
 /** After "commit this", words that are not about the commit are about the work that went into it. */
 function authorOf(wrong: Turn, { text }: Turn): Turn {
@@ -87,7 +90,7 @@ function ofRisk(risk: Risk, turn: Turn, deeds: Deeds): Mistake {
 
 /** Confident corrections, declined actions, hallucinations, and high risks that nobody asked for. */
 export function findMistakes({ turns, chains, risks, hallucinations }: Analysis, deeds: Deeds): Mistake[] {
-  const mistakes = chains.flatMap((chain) => (isBugReport(chain.corrections[0]) ? [] : [ofChain(chain, deeds)]));
+  const mistakes = chains.flatMap((chain) => (isReport(chain.corrections[0]) ? [] : [ofChain(chain, deeds)]));
   const corrected = new Set(
     chains.flatMap(({ wrong, corrections, resolved }) => [
       wrong,
