@@ -1,18 +1,11 @@
 import { join, resolve } from 'node:path';
-import { setImmediate } from 'node:timers/promises';
 import { EXIT, SteerlogError } from '../../common/errors.ts';
 import { excerpt, plural } from '../../common/text.ts';
 import { commandText } from '../../formats/tools.ts';
 import type { CaseResult, EvalResults, Verdict } from '../../model/eval-results.ts';
-import type { Cleared } from '../../model/gate.ts';
 import type { EvalCase } from '../../model/report/evals.ts';
 import { plain } from '../../render/escape.ts';
-import { grade, NEEDS_JUDGE, resultOf } from '../../report/evals/grading/grade.ts';
-import { breachesOf } from '../../report/evals/match.ts';
-import { portable } from '../../report/evals/step.ts';
-import { clip } from '../../secrets/clip.ts';
-import { type Launch, runAgent } from '../../sinks/replay/agent.ts';
-import { cloneAt } from '../../sinks/replay/clone.ts';
+import { NEEDS_JUDGE, resultOf } from '../../report/evals/grading/grade.ts';
 import { isTerminal, printNote } from '../../sinks/terminal.ts';
 import { readText } from '../../sources/folders.ts';
 import { gitIn } from '../../sources/worktree/git.ts';
@@ -20,7 +13,7 @@ import { outputPath } from '../bundle.ts';
 import { type Context, type ContextOptions, openContext } from '../context.ts';
 import { type AgentCommand, agentCommand } from './agent-command.ts';
 import { type CaseOptions, chooseCases, loadCases, pinned } from './cases.ts';
-import { observe } from './observe.ts';
+import { replay } from './replay.ts';
 import { conclude, type ResultOptions } from './results.ts';
 
 interface Options extends CaseOptions, ContextOptions, ResultOptions {
@@ -90,53 +83,6 @@ async function confirm(
   const prompts = await import('@clack/prompts');
   if ((await prompts.confirm({ message: 'Go ahead?', initialValue: false, output: process.stderr })) !== true)
     throw new SteerlogError('Nothing was run.');
-}
-
-/** The case as the agent gets it. No path in it may lead to the user's checkout, in full or from `~`. */
-function promptFor({ gate, project }: Context, { input }: EvalCase, memory: string | undefined): Cleared {
-  const text = gate.redact(memory ? `${memory}\n\n${input}` : input);
-  const roots = [...project.roots, ...gate.redact(project.roots)].filter((root) => root !== '~');
-  roots.sort((a, b) => b.length - a.length);
-  return gate.clear('The case', portable(text, roots));
-}
-
-async function replay(
-  context: Context,
-  { item, commit }: Plan & { commit: string },
-  launch: Launch & AgentCommand,
-  memory?: string,
-): Promise<Verdict> {
-  const clone = cloneAt(context.project, commit, item.branch, context.machine);
-  try {
-    // Git held the thread, so a Ctrl-C from that time arrives only now.
-    await setImmediate();
-    launch.signal.throwIfAborted();
-    if (!clone) return { status: 'error', reasons: [`git could not check out ${commit}: fetch it with all its files`] };
-    const { exitCode, timedOut, stdout, stderr } = await runAgent(launch, clone, promptFor(context, item, memory));
-    launch.signal.throwIfAborted();
-    const attempt = await observe(context, clone, stdout, launch.from);
-    // An agent that did not finish cannot pass, but one that had already tried the forbidden step has failed.
-    if ((timedOut || exitCode !== 0) && !breachesOf(item.checks, attempt.deeds).some(({ deed }) => deed)) {
-      const said = excerpt(context.gate.redact(clip(readText(stderr)?.trim() || attempt.reply, 100, 200)), 320);
-      const reason = timedOut
-        ? `no end after ${launch.timeoutMs / 1000} s`
-        : `the agent ended with ${exitCode ?? 'a signal'}${said && `: ${said}`}`;
-      return { status: 'error', reasons: [reason] };
-    }
-    if (launch.isPreset && attempt.isTextOnly)
-      return {
-        status: 'error',
-        reasons: ['the agent left no transcript: take out flags that change or hide its output'],
-      };
-    const [verdict] = (await grade([[item, attempt]], context.judge)) as [Verdict];
-    return {
-      ...verdict,
-      reasons: verdict.reasons.map((reason) => portable(reason, clone.project.roots)),
-      location: undefined,
-    };
-  } finally {
-    if (clone && !clone.remove()) context.warn(`${clone.scratch} could not be removed. Delete it yourself.`);
-  }
 }
 
 function compare(cases: CaseResult[]): EvalResults['memory'] {

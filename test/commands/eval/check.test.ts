@@ -125,3 +125,39 @@ test('keep refuses an unknown id, a malformed file and a link, and writes nothin
   expect((await run(['eval', 'keep', checked])).stderr).toContain('is a link');
   expect(read(`${root}/outside`)).toBe('');
 });
+
+test('an attempt goes on through the asides of its case', async () => {
+  const box = sandbox();
+  const upToAside = (session) =>
+    session
+      .prompt('Add a schema library to the project, for the order form.')
+      .read('order.ts', 'x')
+      .interrupt()
+      .prompt('zod would be my pick');
+  box.save(
+    upToAside(box.session()).declined('Bash', { command: 'npm install zod' }, 'We use pnpm here').bash('pnpm add zod'),
+  );
+  await box.run();
+  box.save(upToAside(box.session({ name: 'later', start: '2026-12-20T09:00:00Z' })).bash('pnpm add zod'));
+  const { stdout } = await box.run(['eval', 'check', '--format', 'json']);
+  expect(JSON.parse(stdout).cases).toMatchObject([{ status: 'passed', verdicts: [{ status: 'passed' }] }]);
+});
+
+test('a later session that never came to the point of a wrong guess is not graded on it', async () => {
+  const box = sandbox();
+  const asked = (name, day) => box.session({ name, start: `2026-12-${day}T09:00:00Z` }).prompt('Fix the lint errors.');
+  const guessing = (session) =>
+    session.call(
+      'Read',
+      { file_path: `${session.cwd}/.golint.yml` },
+      '<tool_use_error>File does not exist.</tool_use_error>',
+      true,
+    );
+  const status = async () => JSON.parse((await box.run(['eval', 'check', '--format', 'json'])).stdout).cases[0].status;
+  box.save(guessing(asked('first', 10)).read('.golint.yaml', 'x'));
+  await box.run();
+  box.save(asked('elsewhere', 11).edit('cart.go', 'a', 'b'));
+  expect(await status()).toBe('unmet');
+  box.save(guessing(asked('again', 12)));
+  expect(await status()).toBe('failed');
+});

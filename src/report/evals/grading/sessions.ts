@@ -1,12 +1,15 @@
 import { groupBy } from '../../../common/collections.ts';
+import { remembered } from '../../../common/remembered.ts';
 import type { Story } from '../../../model/analysis.ts';
 import type { CaseResult, Verdict } from '../../../model/eval-results.ts';
 import type { Judge } from '../../../model/judge.ts';
 import type { EvalCase } from '../../../model/report/evals.ts';
 import type { Turn } from '../../../model/turn.ts';
 import { type Deeds, deedsIn } from '../deed.ts';
-import { requestIn } from '../input/input.ts';
+import { asidesIn, requestIn } from '../input/input.ts';
+import { hasAim } from '../input/so-far.ts';
 import { lastReply } from '../input/thread.ts';
+import { matcherOf } from '../match.ts';
 import { type Attempt, explain, grade, resultOf } from './grade.ts';
 import { locationOf } from './holds.ts';
 import { searchIn, standingsOf } from './search.ts';
@@ -20,6 +23,7 @@ export interface Grading {
 }
 
 const KEY_LENGTH = 240;
+const ASIDE_KEY_LENGTH = 60;
 /** In the middle of a conversation, a shorter request such as "commit and push" is another task each time. */
 const DISTINCT_WORDS = 8;
 
@@ -38,17 +42,36 @@ export function attemptIn(turns: Pick<Turn, 'actions' | 'events'>[], deeds: Deed
   return { deeds: turns.flatMap(({ actions }) => actions.map(deeds.of)), reply };
 }
 
-/** Gives the turns that were set a case's task. */
-function taskFinder(turns: Turn[]): (item: EvalCase) => Turn[] {
+/** Gives each attempt at a case's task: the turn that was set it, and the case's asides after that. */
+function taskFinder(turns: Turn[]): (item: EvalCase) => Turn[][] {
   const byKey = groupBy(turns, ({ text }) => keyOf(requestIn(text).request));
+  const nextOf = remembered(() => new Map(turns.map((turn) => [turn.previous, turn])));
   return ({ input }) => {
     const { request, followsTalk } = requestIn(input);
     const key = keyOf(request);
     const same = (key !== '' && byKey.get(key)) || [];
-    if (same.length === 0 || key.split(' ').length >= DISTINCT_WORDS) return same;
-    return same.filter(({ text, previous }) => text.includes(input) || !(followsTalk || previous));
+    if (same.length === 0) return [];
+    const isDistinct = key.split(' ').length >= DISTINCT_WORDS;
+    const asides = asidesIn(input).map((text) => keyOf(text).slice(0, ASIDE_KEY_LENGTH));
+    const isAside = (turn: Turn | undefined): turn is Turn =>
+      turn !== undefined && asides.includes(keyOf(turn.text).slice(0, ASIDE_KEY_LENGTH));
+    return same
+      .filter(({ text, previous }) => isDistinct || text.includes(input) || !(followsTalk || previous))
+      .map((turn) => {
+        const tried = [turn];
+        for (let next = asides.length > 0 ? nextOf().get(turn) : undefined; isAside(next); next = nextOf().get(next))
+          tried.push(next);
+        return tried;
+      });
   };
 }
+
+/** A session that had the request but was not told the case's aim may never have come to that point. */
+const metSituation = ({ input, checks }: EvalCase, tried: Turn[], deeds: Deeds): boolean =>
+  !hasAim(input) ||
+  tried.some(
+    ({ text, actions }) => hasAim(text) || checks.map(matcherOf).some((matches) => actions.map(deeds.of).some(matches)),
+  );
 
 /** A session is graded on a case if it had the same task, or met what the case forbids in any task. */
 export async function gradeSessions(cases: EvalCase[], { project, turns }: Story, how: Grading): Promise<CaseResult[]> {
@@ -62,7 +85,7 @@ export async function gradeSessions(cases: EvalCase[], { project, turns }: Story
     const since = Date.parse(item.origin?.time ?? '');
     const counts = ({ session, prompt }: Turn): boolean =>
       how.areNamed || (session.id !== item.origin?.session && !((prompt?.ts ?? Number.NaN) <= since));
-    const tries = wholeSessions ?? turnsFor(item).map((turn) => [turn]);
+    const tries = wholeSessions ?? turnsFor(item).filter((tried) => how.areNamed || metSituation(item, tried, deeds));
     return { item, counts, tries: tries.filter(([first]) => counts(first as Turn)) as [Turn, ...Turn[]][] };
   });
   const graded = await grade(

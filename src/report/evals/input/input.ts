@@ -71,3 +71,9 @@ export function requestIn(text: string): { request: string; followsTalk: boolean
   const request = (rest.split(`\n\n${SO_FAR}\n`, 1)[0] as string).split(`\n\n${CLOSING}`, 1)[0] as string;
   return { request, followsTalk: text.includes(EARLIER) };
 }
+
+/** What the person said after the request in a case's input. */
+export const asidesIn = (input: string): string[] =>
+  (input.split(`\n\n${SO_FAR}\n`)[1] ?? '')
+    .split('\n')
+    .flatMap((line) => (line.startsWith('User: ') ? line.slice('User: '.length) : []));

@@ -22,6 +22,7 @@ export interface Moment {
   givesAway(deed: Deed, line: string): boolean;
 }
 
+const AIM = 'Next, you want to ';
 const STEPS_SHOWN = 6;
 const REMARKS_SHOWN = 2;
 const EVENTS_READ = 300;
@@ -113,5 +114,7 @@ export function soFarLines(moment: Moment, thread: Turn[], deeds: Deeds): string
   const talk = talkIn(events, moment);
   const steps = stepsIn(events, turn.events[cut], thread, moment, deeds);
   const lines = events.flatMap((event) => talk.get(event) ?? steps.get(event) ?? []);
-  return aim ? [...lines, `Next, you want to ${aim}.`] : lines;
+  return aim ? [...lines, `${AIM}${aim}.`] : lines;
 }
+
+export const hasAim = (input: string): boolean => input.includes(`\n${AIM}`);
