@@ -34,3 +34,20 @@ test('the manual names every command', () => {
   const page = readFileSync('docs/commands.md', 'utf8');
   expect(SUBCOMMANDS.filter(({ name }) => !page.includes(`\`${name}`))).toEqual([]);
 });
+
+// The rules' page shows invented projects.
+test.each(PAGES.filter((page) => page !== 'docs/rules.md'))(
+  'the source files and npm scripts that %s names exist',
+  (page) => {
+    const text = readFileSync(page, 'utf8');
+    const { scripts } = JSON.parse(readFileSync('package.json', 'utf8'));
+    const stages = readdirSync('src').join('|');
+    const own = new RegExp(
+      `(?<=[\` ])(?:src/(?:${stages})|test|bench|scripts|\\.ci)/[\\w./-]+\\.(?:ts|sh|json)\\b`,
+      'g',
+    );
+    expect(text.match(own)?.filter((path) => !/NAME/.test(path) && !existsSync(path)) ?? []).toEqual([]);
+    const run = [...text.matchAll(/^npm run ([\w:-]+)/gm)].map(([, name]) => name);
+    expect(run.filter((name) => !(name in scripts))).toEqual([]);
+  },
+);

@@ -98,6 +98,11 @@ export function detailOf({ turn: index, line }: Target): Child {
     chainsAt(index).map((chain) => part(chain.label, chainSteps(chain))),
     actions(index, line),
     turn.reply && part('Last reply', h('p', { dir: 'auto' }, prose(turn.reply))),
+    turn.apiErrors &&
+      part(
+        'Requests that failed',
+        turn.apiErrors.map((text) => h('p.meta', { dir: 'auto' }, text)),
+      ),
     findings(index, false),
     lessons.length > 0 && part('Lessons', h('ul', {}, lessons.map(lessonItem))),
     h(

@@ -1,4 +1,5 @@
 import { groupBy } from '../common/collections.ts';
+import { times } from '../common/text.ts';
 import type { PageConcern, PageLesson } from '../model/page.ts';
 import { data } from './data.ts';
 import { type Child, dotted, h, paged, prose } from './dom.ts';
@@ -26,7 +27,7 @@ export function concernItem(concern: PageConcern, alike: PageConcern[] = []): HT
       h(
         'p.meta',
         {},
-        dotted(note && prose(note), count > 1 && `${count} times`, turnLink(turn, line), h('span.id', {}, id)),
+        dotted(note && prose(note), count > 1 && times(count), turnLink(turn, line), h('span.id', {}, id)),
       ),
       alike.length > 0 &&
         h('details', { toggle: showOthers }, h('summary', {}, `${alike.length} more like it`), others),

@@ -19,6 +19,7 @@ export interface PageTurn {
   /** How many characters of the prompt were left out. */
   cut?: number;
   reply?: string;
+  apiErrors?: string[];
   /** Seconds since 1970. */
   time?: number;
   ms?: number;

@@ -57,7 +57,7 @@ export const withoutEmphasis = (reply: string): string =>
 const withoutFolders = (text: string): string => text.replace(/`[^` ]{1,300}\/([^` /]+)`/g, '`$1`');
 
 /** What the agent did in a turn, in a few words. */
-function workOf({ filesTouched, actions, reply }: Node): string {
+function workOf({ filesTouched, actions, reply, apiErrors }: Node): string {
   if (filesTouched.length > 0) {
     // A file that was moved has one name in two places, and the agent's own notes lie outside the project.
     const inProject = filesTouched.filter((path) => path[0] !== '~' && !isAbsolutePath(path));
@@ -69,6 +69,7 @@ function workOf({ filesTouched, actions, reply }: Node): string {
   if (reply) return `Replied: "${excerpt(withoutEmphasis(reply), 140)}"`;
   const command = actions.findLast((action) => action.command && action.outcome === 'ok')?.command;
   if (command) return `Ran ${asCode(command)}.`;
+  if (apiErrors) return `The request failed: "${excerpt(apiErrors.at(-1) ?? '', 140)}"`;
   return actions.length > 0 ? `Made ${plural(actions.length, 'tool call')}, and changed no file.` : 'Changed no file.';
 }
 

@@ -1,3 +1,4 @@
+import { unique } from '../common/collections.ts';
 import { duration, idShortener, percent, price } from '../common/format.ts';
 import { formatCount, plural } from '../common/text.ts';
 import type { Redacted } from '../model/gate.ts';
@@ -93,6 +94,7 @@ export function pageDataOf(report: Redacted<Report>): PageData {
       text: text.slice(0, LONGEST_PROMPT) || node.title,
       cut: text.length > LONGEST_PROMPT ? text.length - LONGEST_PROMPT : undefined,
       reply: node.reply ? withoutEmphasis(node.reply) : undefined,
+      apiErrors: node.apiErrors && unique(node.apiErrors),
       time: seconds(node.timestamp),
       ms: node.durationMs ?? undefined,
       costUsd: node.costUsd ?? undefined,

@@ -22,6 +22,7 @@ function item(node: Node, indent: string, follows: string | undefined, titlesOnl
     follows && `follows \`${follows}\``,
     reverts.length > 0 && `reverts \`${reverts.join('`, `')}\``,
     rework === 'corrected' && 'later corrected',
+    node.apiErrors && plural(node.apiErrors.length, 'failed request'),
     nudges > 0 && plural(nudges, 'go-ahead'),
     reruns > 0 && plural(reruns, 'repeat'),
     (!!node.costUsd || node.unpriced) && price(node),

@@ -133,7 +133,17 @@ function worries(concerns: Concern[], screen: Screen): string[] {
   return urgent.length > 0 ? [heading('Worth a look', screen.most, urgent.length, screen), ...lines] : [];
 }
 
-function gaps(report: Redacted<Report>, screen: Screen): string[] {
+/** What the run made and the screen has no room to list. */
+function unlisted({ evals }: Report, concerns: Concern[]): string[] {
+  const smaller = concerns.filter(({ isUrgent }) => !isUrgent).length;
+  const parts = [
+    ...(evals.length > 0 ? [`${plural(evals.length, 'eval case')} in evals.jsonl`] : []),
+    ...(smaller > 0 ? [`${plural(smaller, 'smaller finding')} in the report`] : []),
+  ];
+  return parts.length > 0 ? [`Also: ${parts.join(', and ')}.`] : [];
+}
+
+function smallPrint(report: Redacted<Report>, concerns: Concern[], screen: Screen): string[] {
   const all = gapsOf(report);
   const told = Math.max(1, screen.most - 1);
   const { length: skipped } = report.warnings;
@@ -141,7 +151,11 @@ function gaps(report: Redacted<Report>, screen: Screen): string[] {
     all.length > told && `${plural(all.length - told, 'more gap')} in what was checked`,
     skipped > 0 && `${plural(skipped, 'warning')} of skipped input`,
   ].filter(Boolean);
-  const sentences = [...all.slice(0, told), ...(rest.length > 0 ? [`The report lists ${rest.join(' and ')}.`] : [])];
+  const sentences = [
+    ...unlisted(report, concerns),
+    ...all.slice(0, told),
+    ...(rest.length > 0 ? [`The report lists ${rest.join(' and ')}.`] : []),
+  ];
   return sentences.length > 0 ? flow([[sentences.join(' '), screen.palette.dim]], screen.columns) : [];
 }
 
@@ -170,7 +184,7 @@ export function renderSummary(report: Redacted<Report>, steps: Redacted<NextStep
       lessons(report, screen),
       corrections(report, screen),
       worries(concerns, screen),
-      gaps(report, screen),
+      smallPrint(report, concerns, screen),
       next(steps, screen),
     ].flatMap((section) => (section.length > 0 ? [...section, ''] : []));
     // The empty last line stands for the shell's next prompt.

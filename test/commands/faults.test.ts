@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { fakeSecret } from '../support/fake-secrets.ts';
 import { CLI, sandbox } from '../support/sandbox.ts';
 
 function busyProject() {
@@ -116,6 +117,35 @@ test('a history whose every file is damaged is made again from the transcripts',
   for (const path of Object.keys(box.files(join(box.home, '.local')))) box.write(path, '{"cut');
   expect(await box.run(['--json', '--deterministic', '--quiet'])).toEqual({ code: 0, stdout, stderr: '' });
 });
+
+test('first runs at once share one key and one history, and each gives what a lone run does', async () => {
+  const { box, session } = busyProject();
+  box.save(session.prompt(`Deploy with ${fakeSecret('ghp_<36>').text}`));
+  const args = ['--json', '--deterministic', '--quiet'];
+  const together = await Promise.all([1, 2, 3, 4].map(() => box.run(args)));
+  const listing = box.read('.steerlog/redactions.json');
+  const alone = await box.run([...args, '--no-history']);
+  expect(together).toEqual(Array(4).fill({ ...alone, code: 0, stderr: '' }));
+  expect(box.read('.steerlog/redactions.json')).toBe(listing);
+  expect(Object.keys(box.files(box.home)).filter((path) => path.endsWith('.tmp'))).toEqual([]);
+});
+
+test.each(['my shop #1', "it's $HOME", 'café 注文', '-rf', '[a]', 'a%20b'])(
+  'a project may be named %j',
+  async (name) => {
+    const box = sandbox();
+    const cwd = join(box.home, name);
+    box.write(join(cwd, 'package.json'), '{}');
+    box.write(join(cwd, 'a.ts'), 'export const one = 1;');
+    const code = "import { two } from './a';";
+    box.write(join(cwd, 'b.ts'), code);
+    box.save(box.session({ cwd }).prompt('Add a cart').write('b.ts', code));
+    expect(await box.run(['--quiet'], { cwd })).toMatchObject({ code: 0, stderr: '' });
+    expect(JSON.parse(box.read(join(cwd, '.steerlog/hallucinations.json'))).hallucinations).toMatchObject([
+      { reference: 'two' },
+    ]);
+  },
+);
 
 test('a transcript that was pretty-printed is told how to mend it', async () => {
   const box = sandbox();

@@ -36,6 +36,13 @@ describe('the summary', () => {
     expect(stdout).not.toContain('\x1b');
   });
 
+  test('counts the evals and the smaller findings, which it does not list', async () => {
+    const box = sandbox();
+    const { stdout } = await box.run(['--demo']);
+    const cases = box.read('.steerlog-demo/evals.jsonl').trim().split('\n').length;
+    expect(stdout).toMatch(new RegExp(`Also: ${cases} eval cases in evals.jsonl, and \\d+ smaller findings`));
+  });
+
   test('has colour when it is forced, and none from a transcript', async () => {
     const box = sandbox();
     box.save(addHostileTurns(box.session()).prompt("No, that's wrong. Never use \x1b[2Jnpm here, always use pnpm."));
@@ -209,6 +216,15 @@ test('a mistake names each changed file once, and not a question that was waved 
       .reply("You're right."),
   );
   expect((await box.run(['--report'])).stdout).toContain('**Mistake:** Changed `cart.md` and `cart.ts`.');
+});
+
+test('a turn whose request failed does not look like silence', async () => {
+  const box = sandbox();
+  const message = { role: 'assistant', model: '<synthetic>', content: [{ type: 'text', text: 'API Error: 529' }] };
+  box.save(box.session().prompt('Add a cart page.').add('assistant', { isApiErrorMessage: true, message }));
+  await box.run();
+  expect(box.read('.steerlog/prompt-tree.md')).toContain('1 failed request');
+  expect(box.read('.steerlog/report.html')).toContain('"apiErrors":["API Error: 529"]');
 });
 
 test('report.md has no heading for lessons when there are only evals', async () => {

@@ -71,7 +71,8 @@ async function verify(place: string | undefined, options: Options): Promise<void
   const given = place === undefined ? outputPath(context) : resolve(machine.cwd, place);
   const file = statOf(given)?.isFile() ? given : join(given, ENVELOPE_FILE);
   const text = readText(file);
-  if (text === undefined) throw new SteerlogError(`${file} does not exist. \`steerlog --sign KEY\` writes it.`);
+  if (!statOf(file)) throw new SteerlogError(`${file} does not exist. \`steerlog --sign KEY\` writes it.`);
+  if (text === undefined) throw new SteerlogError(`${file} cannot be read. Check its owner, mode and size.`);
   const keys = options.key
     ? [readKey(resolve(machine.cwd, options.key), 'public')]
     : loadSigners(machine).map((pem) => createPublicKey(pem));
