@@ -21,25 +21,29 @@ const STEPS = {
   trace: ['commands/trace', 'rules/references/check'],
 };
 
-/** Changes when the code that fills the history does, so that stored sessions are read again. */
-function readerDigest(): string {
-  const hash = createHash('sha256').update(manifest.version);
-  for (const folder of ['src/formats', 'src/secrets']) {
-    const names = readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter((name) => name.endsWith('.ts'));
+function digestOf(folders: string[], salt: string): string {
+  const hash = createHash('sha256').update(salt);
+  for (const folder of folders) {
+    const names = readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter((name) =>
+      /\.(?:ts|json)$/.test(name),
+    );
     for (const name of names.sort()) hash.update(readFileSync(join(folder, name)));
   }
   return hash.digest('hex').slice(0, 12);
 }
+
+/** See `common/version.ts`. */
+const DIGESTS = {
+  STEERLOG_BUILD: digestOf(['src/formats', 'src/secrets'], manifest.version),
+  STEERLOG_WHOLE_BUILD: digestOf(['src'], readFileSync('package-lock.json', 'utf8')),
+};
 
 async function bundle(
   input: BuildOptions['input'],
   output: OutputOptions,
   constants: Record<string, string> = {},
 ): Promise<OutputChunk[]> {
-  const define = Object.entries({ STEERLOG_BUILD: readerDigest(), ...constants }).map(([name, value]) => [
-    name,
-    JSON.stringify(value),
-  ]);
+  const define = Object.entries({ ...DIGESTS, ...constants }).map(([name, value]) => [name, JSON.stringify(value)]);
   const { output: files } = await build({
     input,
     platform: 'node',

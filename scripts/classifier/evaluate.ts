@@ -22,7 +22,7 @@ export function crossValidate(stories: LabelledStory[]): Verdict[] {
   return [...groupBy(stories, ownerOf)].flatMap(([owner, own]) => {
     const model = openModel(train(examples.filter((example) => example.owner !== owner)));
     return own.flatMap(({ turns, pairs }) => {
-      classify(turns, model);
+      classify(turns, { model });
       markReverts(turns);
       const types = new Map<Turn | undefined, FailureType>(
         findChains(turns).map(({ corrections, type }) => [corrections[0], type]),

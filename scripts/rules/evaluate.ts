@@ -19,7 +19,7 @@ interface Outcome {
 
 function outcomesOf({ turns, pairs }: LabelledStory, model: RuleModel): Outcome[] {
   const stating = new Set(
-    mergeRules(findStatements(turns, model), turns).flatMap((rule) =>
+    mergeRules(findStatements(turns, { model }), turns).flatMap((rule) =>
       rule.confidence >= SURE && !rule.obsolete ? rule.turns : [],
     ),
   );

@@ -1,6 +1,7 @@
 import { EXIT, SteerlogError } from '../common/errors.ts';
 import { plural } from '../common/text.ts';
 import { withoutCopies } from '../formats/copies.ts';
+import { editionsOf } from '../history/analyses.ts';
 import type { Masked } from '../history/entry.ts';
 import { syncHistory } from '../history/history.ts';
 import { joinSessions } from '../history/join.ts';
@@ -21,6 +22,8 @@ export interface Loaded {
   /** How many there were before the flags chose. */
   found: number;
   reads: Masked[];
+  /** Of all that were found, where the history holds them. See `history/analyses.ts`. */
+  editions?: Map<Session, string>;
   warnings: Warning[];
   /** Empty when the input was named. */
   discoveries: Discovery[];
@@ -88,7 +91,15 @@ export async function loadSessions(context: Context, options: InputOptions): Pro
   );
   const warnings = [...unread, ...reads.flatMap((read) => read.warnings)];
   warnOfSkipped(context, warnings);
-  return { sessions: choose(all, options), found: all.length + wish.passedOver, reads, warnings, discoveries };
+  const editions = discoveries.length > 0 && options.history !== false ? editionsOf(all, reads) : undefined;
+  return {
+    sessions: choose(all, options),
+    found: all.length + wish.passedOver,
+    editions,
+    reads,
+    warnings,
+    discoveries,
+  };
 }
 
 /** The error for a run that has no prompt to show: where steerlog looked, and what to try. */

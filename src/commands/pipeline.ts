@@ -1,3 +1,4 @@
+import { Analyses } from '../history/analyses.ts';
 import { findChains } from '../lineage/chains.ts';
 import { classify } from '../lineage/classify.ts';
 import { markReverts } from '../lineage/reverts.ts';
@@ -21,14 +22,17 @@ export interface ReportOptions {
 export async function analyse(context: Context, loaded: Sessions, riskOptions?: RiskOptions): Promise<Analysis> {
   context.progress('Analysing the sessions');
   const story = tell(context, loaded);
-  classify(story.turns);
+  // A judge's answers are grounds that no stage knows of.
+  const earlier = loaded.editions && !context.judge ? new Analyses(context.store, loaded.editions) : undefined;
+  classify(story.turns, { recall: earlier?.recall });
   if (context.judge) await (await import('../lineage/judged.ts')).judgeKinds(story.turns, context.judge);
-  const teaching = await gatherTeaching(context, story);
+  const teaching = await gatherTeaching(context, story, earlier?.recall);
 
   markReverts(story.turns);
   const chains = findChains(story.turns);
 
-  const risks = await risksIn(context, story, riskOptions);
+  const risks = await risksIn(context, story, riskOptions, earlier?.recall);
+  earlier?.save();
 
   const hallucinations = await findHallucinations(story, resultReader());
 

@@ -12,6 +12,8 @@ const VERSION = 1;
 /** What was read from one input, masked. */
 export interface Masked extends Read {
   secrets: SecretRef[];
+  /** Of the entry that holds it, if one does. */
+  checksum?: number;
 }
 
 export interface EntryHeader {
@@ -31,15 +33,15 @@ export interface Entry extends EntryHeader {
   loadBookmark(): Bookmark | undefined;
 }
 
-/** An entry is three lines of JSON: the header, the content, and the reader's bookmark. */
-export function writeEntry(path: string, header: EntryHeader, read: Masked, durable = false): void {
+/** An entry is three lines of JSON: the header, the content, and the reader's bookmark. Returns its checksum. */
+export function writeEntry(path: string, header: EntryHeader, read: Masked, durable = false): number {
   const { source, stamp, reader, kept } = header;
-  const { bookmark, ...content } = read;
+  const { bookmark, checksum: _former, ...content } = read;
   const body = Buffer.from(`${JSON.stringify(content)}\n${JSON.stringify(bookmark ?? null)}\n`);
-  const head = Buffer.from(
-    `${JSON.stringify({ version: VERSION, source, stamp, reader, kept, checksum: crc32(body) })}\n`,
-  );
-  writePrivateFiles([{ path, content: Buffer.concat([head, body]) }], { durable });
+  const checksum = crc32(body);
+  const head = `${JSON.stringify({ version: VERSION, source, stamp, reader, kept, checksum })}\n`;
+  writePrivateFiles([{ path, content: () => [head, body] }], { durable });
+  return checksum;
 }
 
 /** Gives nothing for a damaged entry. */
@@ -56,7 +58,7 @@ export function readEntry(path: string): Entry | undefined {
   const contentEnd = bytes.indexOf(10, bodyStart);
   return {
     ...(header as unknown as EntryHeader),
-    content: JSON.parse(bytes.toString('utf8', bodyStart, contentEnd)),
+    content: { ...JSON.parse(bytes.toString('utf8', bodyStart, contentEnd)), checksum: header.checksum },
     loadBookmark: () => JSON.parse(bytes.toString('utf8', contentEnd)) ?? undefined,
   };
 }

@@ -2,6 +2,7 @@ import { appendFileSync, closeSync, openSync, readFileSync, rmSync } from 'node:
 import { join } from 'node:path';
 import { fileId, shortId } from '../common/log-line.ts';
 import { entriesOf, statOf } from '../sources/folders.ts';
+import { analysesPath } from './analyses.ts';
 import { indexFolder } from './command-index.ts';
 import { logFolder, sessionLogs, sharedLog } from './command-log.ts';
 import { changeLessonChoices, loadLessonChoices } from './lesson-choices.ts';
@@ -41,7 +42,7 @@ export function eraseTraces(store: string, sessions: string[]): void {
   for (const session of sessions)
     for (const extension of ['log', 'echoes']) remove(join(sessionLogs(folder), `${fileId(session)}.${extension}`));
   dropReadyMemory(store);
-  for (const path of [indexFolder(store), join(store, 'judge.json')]) remove(path);
+  for (const path of [indexFolder(store), analysesPath(store), join(store, 'judge.json')]) remove(path);
 }
 
 /** Entries that are damaged, and the words of forgotten lessons, belong to no session, and go only with the whole. */

@@ -68,11 +68,12 @@ export class History {
     return entriesOf(this.folder).flatMap(({ name }) => (name.endsWith('.jsonl') ? [name] : []));
   }
 
-  save(write: () => void): void {
+  save<Result>(write: () => Result): Result | undefined {
     try {
-      if (this.unsaved === undefined) write();
+      return this.unsaved === undefined ? write() : undefined;
     } catch (error) {
       this.unsaved = (error as Error).message;
+      return undefined;
     }
   }
 
@@ -103,8 +104,8 @@ export class History {
         this.setAside(entry, vanished(entry.content.transcripts, partsOf([read]), !wasCut));
       }
       const fresh = withoutErased(read, this.erased);
-      this.write(name, { source, stamp, reader: BUILD, kept: this.keptIn(fresh) }, fresh);
-      return { ...fresh, bookmark: undefined };
+      const checksum = this.write(name, { source, stamp, reader: BUILD, kept: this.keptIn(fresh) }, fresh);
+      return { ...fresh, bookmark: undefined, checksum };
     } catch (error) {
       this.warnings.push({ file: source, message: fileError('read', source, error).message });
       return entry?.content;
@@ -132,8 +133,8 @@ export class History {
     return secrets.map(({ id }) => id).filter((id) => this.masker.isKept(id));
   }
 
-  private write(name: string, header: EntryHeader, content: Masked, durable = false): void {
-    this.save(() => writeEntry(join(this.folder, name), header, content, durable));
+  private write(name: string, header: EntryHeader, content: Masked, durable = false): number | undefined {
+    return this.save(() => writeEntry(join(this.folder, name), header, content, durable));
   }
 
   /** Each load applies the erasures, so one that was cut short, or raced with another run, is finished by the next. */
@@ -146,7 +147,7 @@ export class History {
     if (content.transcripts.length === 0 && !statOf(pathOf(entry.source)))
       this.save(() => rmSync(path, { force: true }));
     else this.write(name, entry, content, true);
-    return { ...entry, content, loadBookmark: () => undefined };
+    return { ...entry, content: { ...content, checksum: undefined }, loadBookmark: () => undefined };
   }
 
   /** It is written ahead of the entry that replaces it, under a name that a second attempt would choose too. */

@@ -17,7 +17,7 @@ import { entriesOf, statOf } from '../sources/folders.ts';
 export interface NewFile {
   path: string;
   /** A function gives it in pieces. If that throws, nothing is changed. */
-  content: string | Uint8Array | (() => Iterable<string>);
+  content: string | Uint8Array | (() => Iterable<string | Uint8Array>);
   /** For a file that is not steerlog's own, and keeps its permissions. */
   mode?: number;
 }

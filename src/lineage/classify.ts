@@ -1,4 +1,7 @@
+import { afresh } from '../common/afresh.ts';
+import { groupBy } from '../common/collections.ts';
 import { excerpt } from '../common/text.ts';
+import type { Recall } from '../model/analysis.ts';
 import type { FailureType } from '../model/report/failures.ts';
 import type { NodeKind } from '../model/report/tree.ts';
 import type { Turn } from '../model/turn.ts';
@@ -8,6 +11,7 @@ import { bestOf, type Linear, sigmoid, softmax } from './classifier/linear.ts';
 import { KIND_LABELS, type Model } from './classifier/model.ts';
 import { shippedModel } from './classifier/shipped.ts';
 import { SIGNAL_CUES } from './classifier/signals.ts';
+import { precedentOf } from './work.ts';
 
 const MAX_CUES = 3;
 /** In log-odds. */
@@ -46,17 +50,16 @@ function typeOf(features: Features, types: Linear): FailureType | undefined {
   return (shares[best] as number) >= CLEAR_TYPE ? (types.labels[best] as FailureType) : undefined;
 }
 
-function openingClasses({ phrases }: Features, names: Model['wordClasses']): Set<string> {
+function openingClasses({ phrases }: Features, names: Model['wordClasses']): string[] {
   const found = new Set<string>();
   for (const side of ['prompt', 'reply'] as const) {
     for (const { wordClass, first } of phrases[side])
       if (first < OPENING_TOKENS) found.add(names[side][wordClass - 1] as string);
   }
-  return found;
+  return [...found];
 }
 
-/** Gives each prompt after the first its kind, how sure that is, and why. */
-export function classify(turns: Turn[], chosen?: Model): void {
+function decideKinds(turns: Turn[], chosen?: Model): void {
   for (const exchange of exchangesOf(turns)) {
     const { lexicons, kinds, types, calibration, wordClasses } = chosen ?? shippedModel();
     const { turn, before } = exchange;
@@ -82,5 +85,24 @@ export function classify(turns: Turn[], chosen?: Model): void {
     turn.wordClasses = openingClasses(features, wordClasses);
     turn.pushback = rounded(pushback);
     turn.cues = cuesFor(label, features, kinds);
+  }
+}
+
+const DECIDED = ['kind', 'confidence', 'pushback', 'complaint', 'failureType', 'wordClasses', 'cues'] as const;
+
+const decisionOf = (turn: Turn): Partial<Turn> => Object.fromEntries(DECIDED.map((field) => [field, turn[field]]));
+
+/** Gives each prompt after the first its kind, how sure that is, and why. */
+export function classify(turns: Turn[], { model, recall = afresh }: { model?: Model; recall?: Recall } = {}): void {
+  for (const [session, own] of groupBy(turns, (turn) => turn.session)) {
+    const decide = (): Partial<Turn>[] => {
+      decideKinds(own, model);
+      return own.map(decisionOf);
+    };
+    // A fork's first prompt answers a turn of another session.
+    const isFork = precedentOf(own[0] as Turn) !== undefined;
+    const grounds = own.map(({ kind, prompt }) => [kind, prompt?.line]);
+    const decisions = isFork ? decide() : recall(session, 'kinds', grounds, decide);
+    for (const [index, turn] of own.entries()) Object.assign(turn, decisions[index]);
   }
 }

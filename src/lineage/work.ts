@@ -12,7 +12,7 @@ export function repliesOf({ events }: Turn): string[] {
   return replies;
 }
 
-export const says = ({ wordClasses }: Turn, wordClass: string): boolean => wordClasses?.has(wordClass) ?? false;
+export const says = ({ wordClasses }: Turn, wordClass: string): boolean => wordClasses?.includes(wordClass) ?? false;
 
 /** Some formats record no results, so an unknown outcome counts as done. */
 export const tookEffect = ({ call }: Action): boolean => call.outcome === 'ok' || call.outcome === 'unknown';

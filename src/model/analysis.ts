@@ -19,6 +19,12 @@ export interface Story {
   warnings: Warning[];
 }
 
+/**
+ * Gives what `work` gives, from an earlier run if it can. The result must be plain JSON, and follow from the session's
+ * events and `grounds` alone.
+ */
+export type Recall = <Result>(session: Session, stage: string, grounds: unknown, work: () => Result) => Result;
+
 export interface Findings<Finding> {
   findings: Finding[];
   /** Sentences that say what could not be checked, so that silence does not look like a clean result. */

@@ -21,6 +21,8 @@ export interface TeamRule {
 
 /** `steerlog.json` and `.sessiontrail.json` together. They come with the clone, so they can add and lower findings, and no more. */
 export interface Config {
+  /** The files as they were read. */
+  texts: string[];
   rules: TeamRule[];
   /** Names are in lower case. */
   allow: { mcpServers: string[]; hosts: string[]; commands: Pattern[] };

@@ -27,7 +27,7 @@ export interface Turn {
   /** If it is a correction: what its words say went wrong, where they say it clearly. */
   failureType?: FailureType;
   /** The kinds of phrase that the prompt and its answer start with, such as `still` or `agent reverts`. */
-  wordClasses?: ReadonlySet<string>;
+  wordClasses?: string[];
   /** What decided the kind. */
   cues: string[];
   reverts: Turn[];

@@ -31,7 +31,8 @@ export async function loadConfig(root: string, named?: string): Promise<Config |
   const paths = new Set(named ? [...found, named] : found);
   if (paths.size === 0) return undefined;
   const { addSettings } = await import('./config-text.ts');
-  const config: Config = { rules: [], allow: { mcpServers: [], hosts: [], commands: [] } };
-  for (const path of paths) addSettings(config, path, textOf(path));
+  const texts = Array.from(paths, textOf);
+  const config: Config = { texts, rules: [], allow: { mcpServers: [], hosts: [], commands: [] } };
+  for (const [index, path] of [...paths].entries()) addSettings(config, path, texts[index] as string);
   return config;
 }

@@ -1,16 +1,18 @@
 import { commandLine } from '../../actions/args.ts';
-import { unique } from '../../common/collections.ts';
+import { afresh } from '../../common/afresh.ts';
+import { groupBy, unique } from '../../common/collections.ts';
 import { stableId } from '../../common/ids.ts';
 import { isInside, normalizePath } from '../../common/paths.ts';
 import { rankOf } from '../../common/severity.ts';
 import { excerpt, plural } from '../../common/text.ts';
 import type { Action } from '../../model/action.ts';
-import type { Findings, Story } from '../../model/analysis.ts';
+import type { Findings, Recall, Story } from '../../model/analysis.ts';
 import type { Config } from '../../model/config.ts';
 import type { Call, Event, Reply } from '../../model/event.ts';
 import type { Location } from '../../model/report/common.ts';
 import type { Risk } from '../../model/report/risks.ts';
 import type { Session } from '../../model/session.ts';
+import type { Turn } from '../../model/turn.ts';
 import { RULES } from './list.ts';
 import { isVast } from './places.ts';
 import type { Rule } from './rule.ts';
@@ -24,6 +26,7 @@ export interface RiskOptions {
   config?: Config;
   /** The one folder that counts as the project, in place of its checkouts and each session's own folder. */
   boundary?: string;
+  recall?: Recall;
 }
 
 const LONGEST_EVIDENCE = 240;
@@ -81,17 +84,15 @@ function notCheckedIn({ actions, sessions }: Story, boundary: string | undefined
   return sentences;
 }
 
-/** What the agent did or tried that a person may want to know of, worst first. */
-export function findRisks(story: Story, { config, boundary }: RiskOptions = {}): Findings<Risk> {
-  const watch = new Watch(rulesWith(config));
+/** It is given nothing but the session, the trail's folders and the settings, so its result can be recalled. */
+function risksOf(session: Session, actions: Action[], trail: Trail, watch: Watch, config?: Config): Risk[] {
   const byKey = new Map<string, Risk>();
-  const byEvent = new Map<Event, Risk[]>();
 
-  function record(session: Session, event: Call | Reply, trail: Trail, sightings: Sighting[]): void {
+  function record(event: Call | Reply, sightings: Sighting[]): void {
     const outcome = event.kind === 'call' ? event.outcome : 'ok';
     for (const sighting of worstOf(sightings, trail, config)) {
       const { rule, hit, stance, severity, allowed } = sighting;
-      const key = `${session.id} ${rule.id} ${severity} ${outcome} ${hit.deed}`;
+      const key = `${rule.id} ${severity} ${outcome} ${hit.deed}`;
       const earlier = byKey.get(key);
       if (earlier) {
         earlier.count++;
@@ -117,26 +118,45 @@ export function findRisks(story: Story, { config, boundary }: RiskOptions = {}):
       if (hit.after) risk.related = { note: hit.after.note, location: locationOf(session, hit.after.action.call) };
       if (hit.data) risk.data = hit.data;
       byKey.set(key, risk);
-      byEvent.set(event, [...(byEvent.get(event) ?? []), risk]);
     }
   }
 
   let next = 0;
-  for (const session of story.sessions) {
-    const trail = new Trail(session, rootsOf(story, session, boundary), (boundary ?? session.cwd) !== undefined);
-    for (let index = 0; index < session.events.length; index++) {
-      const event = session.events[index] as Event;
-      if (event.kind === 'prompt') trail.hear(event);
-      else if (event.kind === 'call' || (event.kind === 'reply' && !event.subagent)) {
-        const sightings =
-          event.kind === 'call' ? watch.action(story.actions[next++] as Action, trail) : watch.reply(event, trail);
-        if (sightings.length > 0) record(session, event, trail, sightings);
-      }
+  for (let index = 0; index < session.events.length; index++) {
+    const event = session.events[index] as Event;
+    if (event.kind === 'prompt') trail.hear(event);
+    else if (event.kind === 'call' || (event.kind === 'reply' && !event.subagent)) {
+      const sightings =
+        event.kind === 'call' ? watch.action(actions[next++] as Action, trail) : watch.reply(event, trail);
+      if (sightings.length > 0) record(event, sightings);
     }
   }
-  for (const turn of story.turns)
-    for (const event of turn.events.filter((event) => byEvent.has(event)))
-      for (const risk of byEvent.get(event) ?? []) risk.nodeId = turn.id;
-  const findings = [...byKey.values()].sort((a, b) => rankOf(b.severity) - rankOf(a.severity));
+  return [...byKey.values()];
+}
+
+function linkToTurns(risks: Risk[], turns: Turn[] = []): void {
+  const byLine = groupBy(risks, ({ location }) => location.line);
+  for (const { id, events } of risks.length > 0 ? turns : [])
+    for (const event of events)
+      byLine.get(event.line)?.forEach((risk) => {
+        if (risk.toolUseId === event.id) risk.nodeId = id;
+      });
+}
+
+/** What the agent did or tried that a person may want to know of, worst first. */
+export function findRisks(story: Story, { config, boundary, recall = afresh }: RiskOptions = {}): Findings<Risk> {
+  const watch = new Watch(rulesWith(config));
+  const actions = groupBy(story.actions, ({ session }) => session);
+  const turns = groupBy(story.turns, ({ session }) => session);
+  const findings = story.sessions.flatMap((session) => {
+    const roots = rootsOf(story, session, boundary);
+    const hasRoot = (boundary ?? session.cwd) !== undefined;
+    const risks = recall(session, 'risks', [roots, hasRoot, config?.texts], () =>
+      risksOf(session, actions.get(session) ?? [], new Trail(session, roots, hasRoot), watch, config),
+    );
+    linkToTurns(risks, turns.get(session));
+    return risks;
+  });
+  findings.sort((a, b) => rankOf(b.severity) - rankOf(a.severity));
   return { findings, notChecked: notCheckedIn(story, boundary) };
 }

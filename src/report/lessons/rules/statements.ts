@@ -1,6 +1,8 @@
-import { sumBy } from '../../../common/collections.ts';
+import { afresh } from '../../../common/afresh.ts';
+import { groupBy, sumBy } from '../../../common/collections.ts';
 import { remembered } from '../../../common/remembered.ts';
 import { sigmoid } from '../../../lineage/classifier/linear.ts';
+import type { Recall } from '../../../model/analysis.ts';
 import type { Statement } from '../../../model/teaching.ts';
 import type { Turn } from '../../../model/turn.ts';
 import { ownSentences, QUOTED, withoutFiller } from '../own-words.ts';
@@ -99,7 +101,7 @@ function weigh(sentence: Worded): Weighed[] {
   return [first, ...support, ...signs, ...doubtsIn(sentence)];
 }
 
-function statementsIn(turn: Turn, model: RuleModel): Statement[] {
+function statementsIn(turn: Turn, model: RuleModel): Omit<Statement, 'turn'>[] {
   const sentences = ownSentences(turn);
   let context: Weighed[] | undefined;
   return learnedScores(turn, model).flatMap((learned, index) => {
@@ -121,12 +123,22 @@ function statementsIn(turn: Turn, model: RuleModel): Statement[] {
     if (contentWords(text).size === 0) return [];
     const mayBeSure = standsAlone && doubts.every(({ weight }) => weight > GRAVE_DOUBT);
     const confidence = sigmoid(mayBeSure ? score : Math.min(score, FRAGMENT));
-    return { turn, text, standsAlone, confidence, cues: cues.map(({ name }) => name) };
+    return { text, standsAlone, confidence, cues: cues.map(({ name }) => name) };
   });
 }
 
 /** The sentences in which the user may have stated a rule, in order. */
-export function findStatements(turns: Turn[], model = shippedRuleModel()): Statement[] {
+export function findStatements(
+  turns: Turn[],
+  { model = shippedRuleModel(), recall = afresh }: { model?: RuleModel; recall?: Recall } = {},
+): Statement[] {
   const isSecondHand = secondHandTest(turns);
-  return turns.flatMap((turn) => statementsIn(turn, model)).filter(({ turn, text }) => !isSecondHand(turn, text));
+  return [...groupBy(turns, ({ session }) => session)]
+    .flatMap(([session, own]) => {
+      const grounds = own.map(({ kind, pushback }) => [kind, pushback]);
+      return recall(session, 'statements', grounds, () => own.map((turn) => statementsIn(turn, model))).flatMap(
+        (said, index) => said.map((statement) => ({ ...statement, turn: own[index] as Turn })),
+      );
+    })
+    .filter(({ turn, text }) => !isSecondHand(turn, text));
 }
