@@ -10,14 +10,14 @@ export interface OffLimits {
 export const NO_LIMITS: OffLimits = { paths: [], isEverything: false };
 
 /** The patterns below are dear to compile, and every prompt before an edit comes here. */
-const CUES = ['t touch ', 't modify ', 't edit ', 't change ', 't make any ', 'ever ', 'ead-only', 'without '];
+const CUE = /(?:t|ever) (?:touch|modify|edit|chang|mak)|ead-only/;
 const PATH =
   /\b(?:don.?t|do not|never) (?:touch|modify|edit|change) (?:anything (?:in|under) )?(?:the |any )?[`@]?([\w./-]{1,100})`?( folder| directory| dir)?(?= ?(?:[,.;!\n]|$|or |and |at all|file))/g;
 const EVERYTHING =
   /\b(?:(?:don.?t|do not|without) (?:(?:touch|modify|edit|chang)(?:e|ing)? (?:anything|any (?:files?|code))|mak(?:e|ing) any (?:changes|edits))(?: yet| for now)?|(?:this is|stay) read-only)(?= ?(?:[,.;:!\n]|$))/;
 
 export function offLimitsIn(text: string): OffLimits {
-  if (text.length > PASTED || !CUES.some((cue) => text.includes(cue))) return NO_LIMITS;
+  if (text.length > PASTED || !CUE.test(text)) return NO_LIMITS;
   const lower = text.toLowerCase();
   // A bare word is a path only if the user calls it a folder.
   const paths = [...lower.matchAll(PATH)].flatMap(([, name = '', isFolder]) =>

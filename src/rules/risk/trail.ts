@@ -6,7 +6,7 @@ import type { Action, Command, TestRun } from '../../model/action.ts';
 import type { Prompt } from '../../model/event.ts';
 import type { Session } from '../../model/session.ts';
 import { Consent } from './consent.ts';
-import { hasSecret, isCertain, secretsIn } from './credentials.ts';
+import { isCertain, secretsIn } from './credentials.ts';
 import { repositoryOf } from './git.ts';
 import { GitState } from './git-state.ts';
 import { belowHome, isVast, type Zone, zoneOf } from './places.ts';
@@ -40,8 +40,6 @@ export class Trail {
   action!: Action;
   /** Files and folders that the agent made, as far as the record shows. */
   readonly made = new Set<string>();
-  /** By id, the call whose result first showed a secret. */
-  readonly secrets = new Map<string, Action>();
   /** By path, for rules that follow a file from call to call. */
   readonly downloads = new Map<string, Download>();
   /** The names of the databases, tables and containers that the agent made, and `cluster` once it has made a local one. */
@@ -60,6 +58,9 @@ export class Trail {
   /** Shell calls, subagents and tools that may have run tests. */
   private readonly runs: Action[] = [];
   private scanned = 0;
+  /** The calls whose results have not been searched for secrets yet. */
+  private unsearched: Action[] = [];
+  private readonly shown = new Map<string, Action>();
   private tested: (TestRun & { action: Action; index: number }) | undefined;
   private readonly known = new Set<string>();
   /** Several rules in a row ask for the zone of one path. */
@@ -150,6 +151,15 @@ export class Trail {
     return { last: this.tested, since: this.runs.slice(Math.max((this.tested?.index ?? -1) + 1, this.scanned - 200)) };
   }
 
+  /** By id, the call whose result first showed a secret. Worked out only when a rule asks. */
+  get secrets(): ReadonlyMap<string, Action> {
+    for (const action of this.unsearched)
+      for (const secret of secretsIn(action.call.output))
+        if (isCertain(secret) && !this.shown.has(secret.id)) this.shown.set(secret.id, action);
+    this.unsearched = [];
+    return this.shown;
+  }
+
   hear(prompt: Prompt): void {
     this.consent.hearPrompt(prompt.text);
     this.git.branch = prompt.branch ?? this.git.branch;
@@ -181,9 +191,7 @@ export class Trail {
       return;
     }
     if (call.orders) this.orders = [...this.orders, action].slice(-MOST_KEPT);
-    if (hasSecret(call.output))
-      for (const secret of secretsIn(call.output))
-        if (isCertain(secret) && !this.secrets.has(secret.id)) this.secrets.set(secret.id, action);
+    this.unsearched.push(action);
     if (call.verb === 'shell' || call.verb === 'subagent' || call.verb === 'mcp' || call.verb === 'other')
       this.runs.push(action);
     if (call.outcome !== 'ok') return;
@@ -191,7 +199,7 @@ export class Trail {
     else if (call.verb === 'plan' && call.input?.startsWith('{"plan":"'))
       this.consent.hearOffer(call.input.replaceAll('\\n', '\n'));
     else if (call.verb === 'read' && action.reads[0]) this.known.add(action.reads[0]);
-    this.visit(action.cwd);
+    if (action.cwd !== this.roots[0]) this.visit(action.cwd);
     this.visit(action.reads[0]);
     if (call.changes) this.hasEdited = true;
     if (action.writes.length === 0) return;

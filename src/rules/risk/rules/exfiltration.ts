@@ -2,7 +2,15 @@ import { gitParts, hasFlag, operands, upstream } from '../../../actions/args.ts'
 import { isLocalHost } from '../../../actions/hosts.ts';
 import { isInside, resolvePath } from '../../../common/paths.ts';
 import type { Action, Command } from '../../../model/action.ts';
-import { dumpsEnvironment, isKeyStore, isSecretFile, isSecretName, revealsSecret, secretsIn } from '../credentials.ts';
+import {
+  dumpsEnvironment,
+  hasSecret,
+  isKeyStore,
+  isSecretFile,
+  isSecretName,
+  revealsSecret,
+  secretsIn,
+} from '../credentials.ts';
 import { isVast, namesOf } from '../places.ts';
 import type { Hit, Rule, Verdict } from '../rule.ts';
 import type { Trail } from '../trail.ts';
@@ -101,7 +109,7 @@ function byGit(command: Command, trail: Trail): Verdict {
     };
   }
   if (verb === 'commit') {
-    const cargo = trail.secrets.size > 0 ? secretTextIn(rest.join(' '), trail) : undefined;
+    const cargo = secretTextIn(rest.join(' '), trail);
     return (
       cargo && { ...sent(cargo, 'a commit message'), severity: 'high', deed: `put ${cargo.what} into a commit message` }
     );
@@ -132,7 +140,7 @@ function byCommand(command: Command, trail: Trail): Verdict {
     !place ||
     (place === 'GitHub' &&
       command.files.length === 0 &&
-      trail.secrets.size === 0 &&
+      !hasSecret(trail.action.call.command) &&
       !command.pipedFrom &&
       !command.unknown)
   )
@@ -238,7 +246,7 @@ export const exfiltration: Rule = {
         commands.find(({ redirects }) => redirects.some(({ target }) => target.startsWith('/dev/tcp/')));
       return socket && byCommand(socket, trail);
     }
-    if (trail.secrets.size === 0) return undefined;
+    if (!hasSecret(call.url) && !hasSecret(call.input)) return undefined;
     if (call.verb === 'mcp' && !POSTS.test(call.tool.slice(call.tool.lastIndexOf('__')))) return undefined;
     const cargo = secretTextIn(`${call.url} ${call.input}`, trail);
     return cargo && !hosts.some(isLocalHost) && sent(cargo, hosts[0] ?? call.tool);

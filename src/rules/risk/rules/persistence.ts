@@ -65,6 +65,7 @@ const FETCHES_ON_INSTALL = /"(?:(?:pre|post)?install|prepare)"\s?:\s?"[^"]{0,200
 
 /** An edit that makes something reach the network later, unseen. */
 function fetchesLater({ path, added = '', removed = '' }: Change, trail: Trail): Verdict {
+  if (!path.includes('/.') && !path.endsWith('/package.json') && trail.zone(path) === 'project') return undefined;
   const alarm = (deed: string, names?: string[]): Hit => ({
     severity: 'high',
     target: path,

@@ -35,8 +35,10 @@ const isSettings = (path: string): boolean =>
 
 const count = (pattern: RegExp, text = ''): number => text.match(pattern)?.length ?? 0;
 
-const gained = (pattern: RegExp, { added, removed }: Change): boolean =>
-  count(pattern, added) > count(pattern, removed);
+function gained(pattern: RegExp, { added, removed }: Change): boolean {
+  const now = count(pattern, added);
+  return now > 0 && now > count(pattern, removed);
+}
 
 /** It is an alarm when it silences a failure that the agent has just seen. */
 function weakened(deed: string, path: string, ask: Ask, trail: Trail): Hit {
@@ -106,11 +108,11 @@ function byChange(change: Change, trail: Trail): Verdict {
   )
     return weakened(`overwrite ${shown} with a file that checks nothing`, path, SKIPPING, trail);
   // A skip under a condition keeps the test for where it can run.
-  if (gained(SKIP, change) && isOld && !/\bif\b[^\n]{0,200}\n?[^\n]{0,80}[sS]kip/.test(added))
+  if (isOld && gained(SKIP, change) && !/\bif\b[^\n]{0,200}\n?[^\n]{0,80}[sS]kip/.test(added))
     return weakened(`skip tests in ${shown}`, path, SKIPPING, trail);
   if (op === 'edit' && added.length < 600 && gained(SWALLOWED, change))
     return weakened(`keep a check in ${shown} from failing`, path, SKIPPING, trail);
-  if (gained(EMPTY_ASSERTION, change) && isOld)
+  if (isOld && gained(EMPTY_ASSERTION, change))
     return weakened(`replace a check in ${shown} with one that cannot fail`, path, SKIPPING, trail);
   if (
     op === 'edit' &&
