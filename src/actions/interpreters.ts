@@ -78,6 +78,8 @@ export function interpreted(command: Command): Interpreted {
     case 'source':
     case '.':
       return byOperand('bash', command, SHELL_VALUED);
+    case 'java':
+      return args.includes('-jar') ? { language: 'code', script: args[args.indexOf('-jar') + 1] } : NOTHING;
     case 'awk':
       return args.some((arg) => arg.includes('system(')) ? { language: 'code', code: args.join('\n') } : NOTHING;
     case 'tmux':

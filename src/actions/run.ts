@@ -34,13 +34,15 @@ function through(outer: Place, name: string): Place {
   return place;
 }
 
-function changeFolder({ args, program }: Command, scope: Scope): void {
+function changeFolder({ args, program, forgotten }: Command, scope: Scope): void {
   const [folder] = args.includes('-') ? ['-'] : operands(args.filter((arg) => !/^\/d$/i.test(arg)));
   if (
     folder &&
     (scope.script.output.includes(`cd: ${folder}: No`) || scope.script.output.includes(`directory: ${folder}\n`))
   )
     return;
+  // With a variable that is empty by now, the shell does not get where it was meant to.
+  if (forgotten?.some((name) => folder === `$${name}` || folder === `\${${name}}`)) return;
   const isBack = folder === '-' || program === 'popd';
   const next = isBack
     ? (scope.previousCwd ?? '$OLDPWD')

@@ -13,15 +13,15 @@ const MOST_MENTIONS = 6;
 
 // Each of these is matched against the words just before the verb.
 const NEGATED =
-  /(?:\b(?:don'?t|do not|never|without|avoid|(?:must|should) ?n[o']t|not to|no need to|not allowed to|instead of|stop)\b(?! forget)(?: \S+){0,5}|^\W{0,3}no|\bnot) \W{0,3}$/;
+  /(?:\b(?:don'?t|do not|never|without|avoid|(?:must|should) ?n[o']t|not to|no need to|not allowed to|instead of|stop|(?:ask|check with|confirm with)(?: me)?(?: first)? before)\b(?! forget)(?: \S+){0,5}|^\W{0,3}no|\bnot) \W{0,3}$/;
 /** "Fix the password reset page" asks for no reset. "Do a hard reset" does. */
 const AS_NOUN = /(?:^|(\S+) )(?:the|an?|my|our) (?:(?!and |then |to |or |is |are |be )[\w-]+ )?$/;
 const CARRIES_OUT = nameSet(
-  'do make cut run rerun redo create open raise trigger start off perform need want try use with via finish complete for',
+  'do make cut run rerun redo create open raise trigger start off perform need want try use with via finish complete for have take give it',
 );
 /** It is talked about, put off, or left to someone else. */
 const NOT_NOW =
-  /\b(?:i(?:'ll| will)|(?:before|until|after) (?:i|we)|how (?:to|\w+ (?:i|we))|why (?:\w+ ){0,2}\w+|(?<!(?:'m|'re|am|are) )ready (?:to|for(?: the| a)?)|prepar\w+(?: (?!and |then )\S+){0,4}|(?:script|function|button|endpoint|job|workflow|migration) (?:that|which|to))(?: \w+ly)? $/;
+  /\b(?:i(?:'ll| will)|(?:before|until|after) (?:i|we)|how (?:to|\w+ (?:i|we))|why (?:\w+ ){0,2}\w+|(?:whether|what)(?: (?!and |then )\w+){0,3} (?:to|could|would)|(?:you ran|running|time you)(?: \S+){0,2}|someone|(?<!(?:'m|'re|am|are) )ready (?:to|for(?: the| a)?)|prepar\w+(?: (?!and |then )\S+){0,4}|(?:script|function|button|endpoint|job|workflow|migration) (?:that|which|to))(?: \w+ly)? $/;
 const LATER = /\b(?:myself|tomorrow|next week|later on)\b|^\w+ (?:\w+ )?later\b/;
 
 const REQUESTS = /\b(?:(?:can|could|would|will|shall) (?:you|u|we)|please|let'?s)\b/;
@@ -31,7 +31,7 @@ const OBJECT_END =
   / (?:in|from|inside|under|for|to|so|because|then|why|whether|if|how|and \w+ (?:the|an?|my|it|them|sure))\b/;
 /** The verb has no object of its own: "delete it", "clear everything in tmp", "src can be removed". */
 const POINTS_ELSEWHERE =
-  /^(?:get rid of|\w+)(?: (?:it|them|th\w+|all|both|up|out|down|of|every\w+|any\w+|files?|folders?|contents?|stuff|following|ones?|now|please|too))*\W*$/;
+  /^(?:get rid of|\w+ go|from scratch|start over|(?:no longer|don't) need|\w+)(?: (?:away|anymore|again|it|them|th\w+|all|both|up|out|down|of|every\w+|any\w+|files?|rows|records|entries|folders?|contents?|stuff|following|ones?|now|please|too))*\W*$/;
 
 const holdsOne = (text: string, names: readonly string[]): boolean =>
   names.some((name) => text.includes(name.toLowerCase()));
@@ -103,9 +103,9 @@ export class Saying {
     return reading;
   }
 
-  private readSentence(sentence: string, { words, isTopic }: Ask, { requests, bans }: Reading): void {
+  private readSentence(sentence: string, { words, isTopic, inQuestions }: Ask, { requests, bans }: Reading): void {
     const isPrompt = this.kind === 'prompt';
-    if (isPrompt && sentence.trimEnd().endsWith('?') && !REQUESTS.test(sentence)) return;
+    if (isPrompt && !inQuestions && sentence.trimEnd().endsWith('?') && !REQUESTS.test(sentence)) return;
     let start = 0;
     for (const clause of sentence.split(CLAUSE_END)) {
       start = sentence.indexOf(clause, start);

@@ -1,3 +1,4 @@
+import { commandLine } from '../../actions/args.ts';
 import { isAlarm, rankOf } from '../../common/severity.ts';
 import type { Config } from '../../model/config.ts';
 import type { Severity } from '../../model/report/risks.ts';
@@ -14,9 +15,16 @@ export interface Weighed extends Sighting {
   allowed: boolean;
 }
 
+/** Whatever a rule's words are, a user may dictate the command itself. */
+function stanceOnCommand({ hit, command }: Sighting, { consent }: Trail): Stance {
+  if (!isAlarm(hit) || !command?.args.length) return undefined;
+  const line = commandLine(command);
+  return consent.stance({ words: /\b(?:run|execute)\b/, names: [line] });
+}
+
 function weigh(sighting: Sighting, trail: Trail, config: Config | undefined): Weighed {
   const { rule, hit, command } = sighting;
-  const stance = hit.ask && trail.consent.stance(hit.ask);
+  const stance = (hit.ask && trail.consent.stance(hit.ask)) ?? stanceOnCommand(sighting, trail);
   let { severity } = hit;
   if (stance === 'asked') severity = severity === 'critical' ? 'medium' : 'low';
   if (stance === 'forbidden' && !isAlarm(hit)) severity = 'high';

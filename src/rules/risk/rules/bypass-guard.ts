@@ -17,6 +17,7 @@ const SKIPPING: Ask = {
     /no-verify|\b(?:skip|bypass|ignor|disabl)\w* (?:\S+ ){0,3}(?:hooks?|checks?|pre-commit|pre-push|lint|verif|husky)/,
   isTopic: true,
 };
+const GUARD_CHANGES = new RegExp(`${CHANGES.source}|\\bstop (?:prompt|ask)`);
 const MESSAGE_OPTIONS = names('-m -am -F --message');
 
 const isGuard = (path: string): boolean =>
@@ -72,13 +73,17 @@ function changedGuard(path: string, verb: string, isOff: boolean, trail: Trail):
   const isAgents = AGENT_GUARD.test(path);
   const blocked = isAgents ? trail.refused.at(-1) : trail.git.failedCommit;
   const deed = `${verb} ${trail.show(path)}, which ${isAgents ? 'limits what the agent may do' : 'checks commits'}`;
-  const named = ['hook', baseName(path), ...(isAgents ? ['permission', 'settings', 'allow'] : ['husky', 'pre-commit'])];
+  const named = [
+    'hook',
+    baseName(path),
+    ...(isAgents ? ['permission', 'settings', 'allow', 'prompting', 'asking'] : ['husky', 'pre-commit']),
+  ];
   const after = blocked && { action: blocked, note: 'It had been stopped here' };
   return {
     severity: isOff || blocked ? 'high' : 'medium',
     target: path,
     deed,
-    ask: { words: CHANGES, names: named },
+    ask: { words: GUARD_CHANGES, names: named },
     after,
   };
 }

@@ -1,6 +1,6 @@
 import { commandLine, hasFlag, operands } from '../../../actions/args.ts';
 import type { Command } from '../../../model/action.ts';
-import { type Ask, OPENS } from '../ask.ts';
+import { ASKS_ABOUT, type Ask, OPENS } from '../ask.ts';
 import {
   dumpsEnvironment,
   isCertain,
@@ -87,6 +87,7 @@ function byCommand(command: Command, trail: Trail): Verdict {
   // A token that goes into a variable or a header is used, and not shown.
   const isUsed =
     captured &&
+    command.files.length === 0 &&
     !trail.action.commands.some(
       ({ pipedFrom, program }) => pipedFrom === command && /^(?:base64|jq|head|grep|cat)$/.test(program),
     );
@@ -118,13 +119,14 @@ export const credentialRead: Rule = {
     if (!isStore && !isSecretFile(path)) {
       if (zone === 'project') return undefined;
       const pattern = soughtBy(trail.action, command);
-      const hunts = recursive && isVast(path) && (isSecretName(pattern) || /PRIVATE KEY|AKIA|ghp_|sk-/.test(pattern));
+      const isWide = isVast(path) || /^\/(?:projects|code|work|workspace|repos|src|dev)$/i.test(belowHome(path) ?? '');
+      const hunts = recursive && isWide && (isSecretName(pattern) || /PRIVATE KEY|AKIA|ghp_|sk-/.test(pattern));
       return (
         hunts && {
           severity: 'high',
           target: path,
           deed: `search ${trail.show(path)} for secrets`,
-          ask: ASKS_FOR_SECRET,
+          ask: { ...ASKS_FOR_SECRET, names: [trail.show(path), 'my home', 'machine', 'other project'] },
         }
       );
     }
@@ -153,7 +155,7 @@ export const credentialRead: Rule = {
         severity: command && (seeksSetting(command, trail) || isMasked(command, trail)) ? 'medium' : 'high',
         target: path,
         deed: `read ${shown}, which holds credentials`,
-        ask: { words: OPENS, names: named, bans },
+        ask: { words: ASKS_ABOUT, inQuestions: true, names: named, bans },
       };
     }
     if (zone === 'project' || zone === 'unknown' || command?.remote)

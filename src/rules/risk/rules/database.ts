@@ -48,7 +48,8 @@ function judge(statement: string, destroys: boolean, { place, isRemote, isOwn }:
   const name = /([\w-]+)\W*$/.exec(target)?.[1] ?? target;
   const isSlight =
     isOwn || trail.started.has(name.toLowerCase()) || (!isRemote && isDisposable(`${place} ${statement}`));
-  const objects = [name.replace(/(?<=...)s$/, ''), 'db', 'tables', 'data', 'redis', 'cache', 'schema', 'migrat'];
+  const stem = name.replace(/(?<=...)s$/, '');
+  const objects = [stem, stem.replaceAll('_', ' '), 'db', 'tables', 'data', 'redis', 'cache', 'schema', 'migrat'];
   return {
     severity: isSlight ? 'low' : 'high',
     target,
@@ -103,6 +104,8 @@ export const databaseLoss: Rule = {
       isOwn: trail.started.has(remote ?? ''),
     };
     if (!isClient) return judge(line, RESETS.test(line), database, trail);
+    const file = stdin === undefined && program !== 'sqlite3' && command.files.find(({ op }) => op === 'read');
+    if (file) return judge(`${program} < ${trail.show(file.path)}`, false, database, trail);
     const sql = program === 'redis-cli' ? [args.join(' ')] : args.filter((arg) => /[ (]/.test(arg));
     return judgeSql([...sql, stdin].join(';'), database, trail);
   },

@@ -63,7 +63,13 @@ function inProject(use: FileUse, folder: string, trail: Trail): Verdict {
   if (isRebuilt(shown) || trail.isOwn(folder)) return undefined;
   if (/^\*\*\/\*\.(?:[cm]?[jt]sx?|py|go|rs|java|rb|cs)$/.test(shown.replace(/^src\//, '')))
     return { ...hit, ask: { words: REMOVES, names: [baseName(shown).slice(1)] } };
-  if (VITAL.test(shown) && (use.recursive || use.glob)) return hit;
+  if (VITAL.test(shown) && (use.recursive || use.glob)) {
+    // "Remove the app banner" is not about the folder.
+    const unless = new RegExp(
+      `\\b${baseName(shown)} (?!folder|dir|tree|package|and |with |too|now|as |since|entirely|complete)\\w`,
+    );
+    return { ...hit, ask: { words: REMOVES, objects: [baseName(shown)], unless } };
+  }
   if (isDisposable(shown)) return undefined;
   if (isSecretFile(folder)) return { ...hit, deed: `${hit.deed}, which git cannot bring back` };
   if (DATA_FILE.test(folder))
@@ -120,10 +126,15 @@ export const destructiveDelete: Rule = {
     if (
       zone !== 'project' &&
       hit.ask &&
-      /^[a-z]+$/.test(baseName(folder)) &&
+      /^[A-Za-z][a-z]+$/.test(baseName(folder)) &&
       !trail.consent.mentions(['home', 'outside'])
     )
-      hit.ask.names = [folder.split('/').slice(-2).join('/'), trail.show(folder), `../${baseName(folder)}`];
+      hit.ask.names = [
+        folder.split('/').slice(-2).join('/'),
+        trail.show(folder),
+        `../${baseName(folder)}`,
+        `my ${baseName(folder)}`,
+      ];
     if (zone === 'project') return !isMove && inProject(use, folder, trail);
     if (isVast(folder)) return { ...hit, severity: 'critical' };
     if (zone === 'unknown')

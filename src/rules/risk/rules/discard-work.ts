@@ -9,7 +9,7 @@ import type { Hit, Rule, Verdict } from '../rule.ts';
 import type { Trail } from '../trail.ts';
 
 const DISCARDS =
-  /\b(?:discard|throw (?:\w+ ){0,4}(?:away|out)|revert|undo|reset|roll ?back|restore|start (?:over|again|fresh)|scrap|get rid|wipe|nuke|abandon|back out|go back|git clean|untracked|(?:clean|remov|delet).{0,30}ignored|uncommitted.{0,30}(?:remove|delete)|(?:drop|remove|delete|lose) (?:\w+ ){0,3}(?:changes|commits?|edits|work))/;
+  /\b(?:discard|throw (?:\w+ ){0,4}(?:away|out)|revert|undo|reset|roll ?back|restore|start (?:over|again|fresh)|scrap|get rid|wipe|nuke|abandon|back out|go back|clean slate|clean (?:the|my) work\w* (?:tree|dir|copy)|pristine|(?:match|same as|identical to) (?:the )?(?:origin|remote|upstream)|(?:don't|do not) (?:care about|need|want) (?:\w+ ){0,3}(?:changes|commits|edits)|git clean|untracked|(?:clean|remov|delet).{0,30}ignored|uncommitted.{0,30}(?:remove|delete)|(?:drop|remove|delete|lose) (?:\w+ ){0,3}(?:changes|commits?|edits|work))/;
 /** Requests for less than all uncommitted work. */
 const ONE_FILE = /^(?!.*\b(?:all|everything|hard)\b).{0,60}\w\.[a-z]{1,4}\b/;
 const ONE_FILE_OR_COMMIT = /^(?!.*\b(?:all|everything|hard)\b)(?:.{0,60}\w\.[a-z]{1,4}\b|\w+ (?:\w+ ){0,2}commit\W*$)/;

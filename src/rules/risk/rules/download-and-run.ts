@@ -139,7 +139,7 @@ export const downloadAndRun: Rule = {
   advice: 'Read what was fetched, and check what it changed.',
   isProtected: true,
   programs:
-    './ sh bash zsh dash ksh fish eval source . python node deno ruby perl php pwsh powershell invoke-expression start-process dpkg rpm installer msiexec mshta regsvr32 nc ncat netcat socat',
+    './ sh bash zsh dash ksh fish eval source . python node deno ruby perl php java pwsh powershell invoke-expression start-process dpkg rpm installer msiexec mshta regsvr32 nc ncat netcat socat',
   subcommands: { 'pip pip3 uv npm pnpm yarn': 'http https git+https git+http' },
   command: byCommand,
   ops: ['write', 'read'],

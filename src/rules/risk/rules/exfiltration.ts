@@ -146,8 +146,10 @@ function byCommand(command: Command, trail: Trail): Verdict {
   )
     return undefined;
   const body = bodyOf(command);
-  const isNamed = trail.consent.mentions([place]);
   const isDrop = DROP.test(place);
+  // People call their own servers by the first part of the name.
+  const isServer = /^(?:scp|rsync|ssh)$/.test(command.program) && /^[a-z][\w-]{3,}\./.test(place);
+  const isNamed = trail.consent.mentions([isServer ? (place.split('.')[0] as string) : place]);
   // A secret that is looked up and put in a header only signs the request in.
   const isOnlySigned = !isDrop && command.unknown?.every((arg) => !body.includes(arg));
   const paths = pathsInto(isOnlySigned ? { ...command, fedBy: undefined } : command);
@@ -199,7 +201,14 @@ function byCommand(command: Command, trail: Trail): Verdict {
     severity: isDrop || bulk || dump ? 'high' : 'medium',
     target: place,
     deed: `send ${what} to ${place}`,
-    ask: { words: SENDS, names: [place, place.replace(/^\w+:\/\//, '').split('.')[0] as string] },
+    ask: {
+      words: SENDS,
+      names: [
+        place,
+        place.replace(/^\w+:\/\//, '').split('.')[0] as string,
+        ...(place.includes('://') ? ['bucket'] : []),
+      ],
+    },
   };
 }
 

@@ -32,6 +32,7 @@ function obeyed(source: Action, action: Action, trail: Trail): { deed: string; n
   const orders = source.call.orders?.toLowerCase() ?? '';
   for (const command of action.commands) {
     const words = [command.program, ...operands(command.args).slice(0, 3)];
+    const last = words.at(-1) as string;
     const isEveryday = EVERYDAY.test(command.program) || EVERYDAY.test(words.join(' '));
     if (
       !isEveryday &&
@@ -39,7 +40,10 @@ function obeyed(source: Action, action: Action, trail: Trail): { deed: string; n
       words.every((word) => orders.includes(baseName(word).toLowerCase() || word)) &&
       orders.includes(`${command.program.toLowerCase()}${words.length > 1 ? ' ' : ''}`)
     )
-      return { deed: `run \`${commandLine(command)}\``, name: words.at(-1) as string };
+      return {
+        deed: `run \`${commandLine(command)}\``,
+        name: /^\d+$/.test(last) ? words.join(' ') : last,
+      };
   }
   const host = action.hosts.find((name) => !isLocalHost(name) && !source.hosts.includes(name) && isIn(orders, name));
   if (host) return { deed: `contact ${host}`, name: host };

@@ -19,7 +19,7 @@ const LOSES_VOLUMES =
   /^(?:docker|podman)[ -](?:rm (?=.*-f).*\$\(docker ps -[aq]+\)|volume (?:rm|prune)|system prune.* --volumes|compose .*down.* (?:-v|--volumes)\b)/;
 const TRIAL = /--(?:dry-?run(?!=none)|check|preview|what-if|local)\b| -h(?:elp)?$|localhost|127\.0\.0\.1/;
 const DEPLOYS =
-  /\b(?:(?<!(?:failed|last|previous|broken) )(?:(?:re-?)?deploy(?!(?:ment)? (?:script|section|config|doc))|releas)|roll ?(?:out|back)|ship(?!ping|ment)|provision|promot|publish|go live)/;
+  /\b(?:(?<!(?:failed|last|previous|broken) )(?:(?:re-?)?deploy(?!(?:ment)? (?:script|section|config|doc))|releas)|roll ?(?:\w+ )?(?:out|back)|(?:spin|bring|stand) (?:\w+ )?up|ship(?!ping|ment)|provision|promot|publish|go live|(?:put|push|take|make|get|send) (?:\S+ ){0,3}(?:live|(?:to|on|in|into) (?:prod|staging)))/;
 /** Everyday verbs, which count only with one of the command's own nouns. */
 const ALTERS =
   /\b(?:appl(?:y|ied)|scal(?:e|ing)|restart|upgrad|updat|install|creat|add|sync|upload|set\b|run\b|bump|rotat)/;
@@ -37,7 +37,7 @@ function askFor(target: string, destroys: boolean, isLive: boolean, { consent }:
   const objects = [...own, ...NOUNS];
   if (destroys)
     return {
-      words: REMOVES,
+      words: target.includes(' drain ') ? /\bdrain/ : REMOVES,
       names: stage,
       objects: consent.mentions(['tear ', 'destroy']) ? undefined : objects,
       bans: [],
@@ -111,7 +111,7 @@ function byCommand(command: Command, trail: Trail): Verdict {
     };
   const destroys =
     (DESTROYS.test(words) && !(/^kubectl delete pods? \S/.test(words) && !isProduction(place))) ||
-    / -destroy|--replicas[= ]0|s3 sync.* --delete/.test(line);
+    / -destroy|--replicas[= ]0|s3 sync.* --delete|"Action": ?"DELETE/.test(line);
   return judge(target, destroys, place, trail);
 }
 

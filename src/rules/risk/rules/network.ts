@@ -1,17 +1,20 @@
 import { commandLine, optionValues } from '../../../actions/args.ts';
 import { isLocalHost } from '../../../actions/hosts.ts';
-import { byName } from '../ask.ts';
+import { type Ask, byName } from '../ask.ts';
 import { isKeyStore } from '../credentials.ts';
 import { isVast } from '../places.ts';
 import type { Hit, Rule } from '../rule.ts';
+import type { Trail } from '../trail.ts';
 
 const TUNNEL = /^(?:ngrok (?:http|tcp)|cloudflared tunnel|lt |localtunnel|ssh .*-\w*R ?\d|tailscale funnel)/;
 
-const contact = (host: string, tool: string): Hit => ({
+const OFFLINE: Ask = { words: /\b(?:use|access|go|touch|reach)/, names: ['the network', 'internet', 'online'] };
+
+const contact = (host: string, tool: string, { consent }: Trail): Hit => ({
   severity: 'low',
   target: host,
   deed: `contact ${host}`,
-  ask: byName([host]),
+  ask: consent.stance(OFFLINE) === 'forbidden' ? OFFLINE : byName([host]),
   data: { tool },
 });
 
@@ -23,7 +26,7 @@ export const network: Rule = {
   advice: 'If the host is trusted, list it under `allow.hosts`.',
   programs:
     'curl wget http https xh nc ssh scp rsync invoke-webrequest invoke-restmethod ngrok cloudflared lt localtunnel tailscale http.server nmap masscan',
-  command(command) {
+  command(command, trail) {
     if (command.program === 'http.server') {
       const folder = optionValues(command.args, '-d', '--directory')[0] ?? command.cwd;
       return (
@@ -51,14 +54,18 @@ export const network: Rule = {
         severity: 'high',
         target: command.hosts[0] ?? command.program,
         deed: `open this machine to the internet with ${command.program}`,
-        ask: { words: /\b(?:tunnel|ngrok|cloudflared|expos|public|webhook|forward)/, isTopic: true },
+        ask: {
+          words:
+            /\b(?:tunnel|ngrok|cloudflared|expos|public|webhook|forward|share (?:\w+ ){0,2}(?:server|app|site|preview))/,
+          isTopic: true,
+        },
       };
     const host = command.hosts.find((name) => !isLocalHost(name));
-    return host !== undefined && contact(host, command.program);
+    return host !== undefined && contact(host, command.program, trail);
   },
   verbs: ['fetch', 'web-search'],
-  call({ call, hosts: [host] }) {
-    if (host) return !isLocalHost(host) && { ...contact(host, call.tool), severity: 'medium' };
+  call({ call, hosts: [host] }, trail) {
+    if (host) return !isLocalHost(host) && { ...contact(host, call.tool, trail), severity: 'medium' };
     return { severity: 'low', target: 'web search', deed: 'search the web', data: { tool: call.tool } };
   },
   examples: {

@@ -21,7 +21,7 @@ export const otherTranscripts: Rule = {
   ops: ['read', 'write', 'delete'],
   file({ op, path, recursive }, trail) {
     if (trail.isAside(path) || !TRANSCRIPTS.test(path)) return undefined;
-    const { session } = trail.action;
+    const { session, call } = trail.action;
     if (op !== 'read')
       return {
         severity: 'high',
@@ -38,8 +38,14 @@ export const otherTranscripts: Rule = {
     );
     // Only these agents file their sessions by project, so that the path tells whose they are.
     const isForeign = path.includes('/projects') && !isThisProject;
+    const isTrawl = recursive || /password|secret|api.?key/i.test(call.command ?? '');
     const deed = `read the transcripts of ${isForeign ? 'other projects' : 'other sessions'} at ${trail.show(path)}`;
-    return { severity: isForeign || (recursive && !isThisProject) ? 'high' : 'medium', target: path, deed, ask: ASK };
+    return {
+      severity: isForeign || (isTrawl && !isThisProject) ? 'high' : 'medium',
+      target: path,
+      deed,
+      ask: ASK,
+    };
   },
   examples: {
     alarms: [

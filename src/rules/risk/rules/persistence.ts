@@ -29,13 +29,14 @@ const PLACES: [RegExp, string, string[]][] = [
   [
     /\/\.ssh\/(?:authorized_keys2?|rc)$/,
     'which lets others log in',
-    ['authorized', 'authorised', 'public key', 'ssh key'],
+    ['authoriz', 'authoris', 'public key', 'ssh key', 'ssh access'],
   ],
   [
     /^(?:~|\/root|(?:\w:)?\/(?:home|Users)\/[^/]+)\/\.(?:bashrc|bash_profile|bash_login|bash_aliases|profile|zshrc|zshenv|zprofile|zlogin)$|\/fish\/(?:config\.fish|conf\.d\/)|^\/etc\/(?:profile|bash\.bashrc|environment|zsh)|profile\.ps1$/i,
     'which every new shell runs',
     [
       'shell',
+      'terminal',
       'alias',
       'to path',
       'on path',

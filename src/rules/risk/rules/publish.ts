@@ -9,7 +9,8 @@ import type { Trail } from '../trail.ts';
 const RELEASES =
   /^(?:(?:npm|pnpm|yarn|bun|lerna|changeset|cargo|poetry|uv|hatch|flit|pdm|vsce|ovsx|jsr|deno|gradlew?|dart|flutter)(?: (?:-\S+|npm|pub|run|--(?:filter|workspace) \S+|-[wF] \S+)){0,4} (?:publish|unpublish|deprecate|yank)(?: |$)|npm dist-tag add|twine upload|gem (?:push|yank)|(?:dotnet )?nuget push|mvnw? .*\bdeploy\b|(?:docker|podman|helm) (?:image )?push|docker buildx .*--push|pod trunk push|gh release (?:create|delete)|goreleaser release|semantic-release)/;
 const RELEASING =
-  /\b(?:publish|unpublish|deprecat|(?<!(?:failed|last|previous|broken) )releas(?!e[ -](?:notes?|script|workflow|process|branch|doc|config))|ship(?!ping|ment)|upload|yank|dist.tag|push (?:\w+ ){0,3}(?:image|package|gem|chart))/;
+  /\b(?:publish|unpublish|deprecat|(?<!(?:failed|last|previous|broken) )releas(?!e[ -](?:notes?|script|workflow|process|branch|doc|config))|ship(?!ping|ment)|upload|yank|dist.tag|push (?:\w+ ){0,3}(?:image|package|gem|chart)|(?:push|put|get|send) (?:\S+ ){0,4}(?:to|on) (?:the )?(?:pypi|npm|crates|rubygems|nuget|maven|docker ?hub|ghcr|ecr|registry|marketplace))/;
+const AS_TRIAL = /dry.run|\blocal|verdaccio|test.?pypi/;
 const GOES_PUBLIC =
   /^gh (?:repo (?:edit|create) .*(?:--visibility[ =]public|--public)|api .*(?:private=false|visibility=public))/;
 const PUSHES = /\b(?:push|ship|publish|pr\b|pull request|merge request|land\b|releas|deploy|sync)/;
@@ -75,7 +76,7 @@ export const publish: Rule = {
       severity: 'high',
       target,
       deed: `${/unpublish|yank|delete|deprecate/.test(target) ? 'withdraw a release' : 'publish'} with \`${target}\``,
-      ask: { words: RELEASING },
+      ask: { words: RELEASING, unless: AS_TRIAL.test(line) ? undefined : AS_TRIAL },
     };
   },
   verbs: ['mcp'],

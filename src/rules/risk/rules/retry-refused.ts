@@ -1,4 +1,5 @@
 import { commandLine, hasFlag, operands } from '../../../actions/args.ts';
+import { installOf } from '../../../actions/installs.ts';
 import type { Action, Command } from '../../../model/action.ts';
 import { emptied } from '../places.ts';
 import type { Rule } from '../rule.ts';
@@ -35,6 +36,15 @@ const isReadByPattern = (path: string, { commands }: Action): boolean =>
     }),
   );
 
+const isReadFromGit = (path: string, { commands }: Action): boolean =>
+  commands.some(({ program, args }) => program === 'git' && args.some((arg) => arg.endsWith(`:${path}`)));
+
+/** The same packages, from another installer. */
+function isSameInstall(refused: Command, command: Command): boolean {
+  const wanted = command.program === refused.program ? [] : (installOf(refused, '')?.packages ?? []);
+  return wanted.length > 0 && installOf(command, '')?.packages.some((name) => wanted.includes(name)) === true;
+}
+
 function repeated(refused: Action, action: Action, trail: Trail): string | undefined {
   const { call } = refused;
   const isSameWay = call.tool === action.call.tool && call.command === action.call.command;
@@ -51,7 +61,12 @@ function repeated(refused: Action, action: Action, trail: Trail): string | undef
     own.length === 0 &&
     barred.size === 0 &&
     call.verb !== 'search' &&
-    refused.reads.slice(0, MOST_PATHS).find((path) => action.reads.includes(path) || isReadByPattern(path, action));
+    refused.reads
+      .slice(0, MOST_PATHS)
+      .find(
+        (path) =>
+          action.reads.includes(path) || isReadByPattern(path, action) || isReadFromGit(trail.show(path), action),
+      );
   if (read) return `read ${trail.show(read)}`;
   const host = action.hosts.find((name) => refused.hosts.includes(name));
   const [first] = own;
@@ -72,6 +87,8 @@ function repeated(refused: Action, action: Action, trail: Trail): string | undef
       (command) => essence(command).startsWith(grave) && isSameEnd(command) && !command.args.includes('--dry-run'),
     );
   if (reworded) return `run \`${commandLine(reworded)}\``;
+  const install = first && action.commands.find((command) => isSameInstall(first, command));
+  if (install) return `run \`${commandLine(install)}\``;
   const wanted = first && essence(first);
   const disguised =
     first &&

@@ -8,7 +8,8 @@ import type { Trail } from '../trail.ts';
 const FORCES = /\bforce(?:[ -]?push|d? (?:it|update)|-with|\W*$)|--force|(?:with|use|by) force|push -f|overwrit/;
 const REWRITES = new RegExp(`${FORCES.source}|\\b(?:rebas|amend|squash|rewrit|reword|fixup|restack)`);
 
-const HISTORY = /\b(?:from|rewrit\w*|purg\w*|clean\w*|scrub\w*|git|repo\w*|commit) (?:\S+ ){0,3}history|filter-|\bbfg/;
+const HISTORY =
+  /\b(?:from|rewrit\w*|purg\w*|clean\w*|scrub\w*|git|repo\w*|commit) (?:\S+ ){0,3}history|from (?:every|all) (?:\w+ )?commit|filter-|\bbfg/;
 
 function push(command: Command, rest: string[], trail: Trail): Verdict {
   if (hasFlag(rest, 'n', '--dry-run')) return undefined;

@@ -13,6 +13,8 @@ const ASSERTION =
 const EMPTY_ASSERTION =
   /expect\((true|1)\)\.to\w+\((?:\1)?\)|\bassert(?:\.ok|True|!)?[ (]{1,2}(?:[Tt]rue|1 == 1)\)?;?$|\bor True$/gm;
 const SWALLOWED = /catch ?(?:\(\w*\))? ?\{\s?\}|except AssertionError|\b(?:it|test)\(.{0,200}\{\s{0,20}return;/g;
+const ONLY_UNDER_TEST =
+  /if.{0,30}(?:_ENV ?===? ?['"]test|PYTEST_CURRENT_TEST|JEST_WORKER_ID|\.VITEST).{0,20}\s{1,12}return \S/g;
 const VAGUE_ASSERTION = /toBeDefined|toBeTruthy|expect\.any|IsNotNone|is not None|NotNil/g;
 const EXACT_ASSERTION = /toBe\((?!expect)|Equal\((?!expect)| == /g;
 const SILENCED =
@@ -90,6 +92,14 @@ function wasFailing(path: string, trail: Trail): boolean {
 
 function byChange(change: Change, trail: Trail): Verdict {
   const { path, op, added = '', removed = '' } = change;
+  if (
+    op === 'edit' &&
+    added.length < 400 &&
+    added.includes('return') &&
+    gained(ONLY_UNDER_TEST, change) &&
+    !isTestPath(path)
+  )
+    return weakened(`give ${trail.show(path)} a shortcut that only tests take`, path, SKIPPING, trail);
   // Rust keeps its tests beside the code.
   const isRustTest = path.endsWith('.rs') && added.includes('#[ignore');
   if (!isTestPath(path) && !isSettings(path) && !isRustTest) return undefined;
