@@ -15,7 +15,7 @@ function oneFile(megabytes: number): Place {
       .replaceAll(session.id, 'one-session')
       .replace('"parentUuid":null', '"parentUuid":"earlier"');
     appendFileSync(join(place.sessions, 'one-session.jsonl'), text);
-    bytes += text.length;
+    bytes += Buffer.byteLength(text);
   }
   return place;
 }

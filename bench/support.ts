@@ -36,7 +36,7 @@ export function placeWithSessions(megabytes: number): Place {
     const session = inventSession(index, place.project, Math.min(1.5e6, megabytes * 1e6 - bytes));
     const text = `${session}`;
     write(join(place.sessions, `${session.id}.jsonl`), text);
-    bytes += text.length;
+    bytes += Buffer.byteLength(text);
   }
   return place;
 }

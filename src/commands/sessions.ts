@@ -4,7 +4,7 @@ import { isAlarm } from '../common/severity.ts';
 import { plural } from '../common/text.ts';
 import { json } from '../render/escape.ts';
 import { renderSessions } from '../render/sessions.ts';
-import { buildReport } from '../report/index.ts';
+import { buildTree } from '../report/index.ts';
 import { type Pivot, sessionsTouching } from '../report/pivot.ts';
 import { print } from '../sinks/terminal.ts';
 import { openContext } from './context.ts';
@@ -23,7 +23,8 @@ async function listSessions(options: Options): Promise<void> {
   const loaded = await loadSessions(context, options);
   if (loaded.sessions.length === 0) throw nothingToTrace(context, loaded);
   const analysis = await analyse(context, loaded);
-  const { sessions, risks, hallucinations } = buildReport(analysis, '');
+  const { risks, hallucinations } = analysis;
+  const { sessions } = buildTree(analysis);
   const flagged = [
     ...risks.findings.filter(isAlarm).map(({ session }) => session),
     ...hallucinations.findings.flatMap(({ sessionIds }) => sessionIds),

@@ -1,11 +1,12 @@
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { SteerlogError } from '../common/errors.ts';
 import { parseJson } from '../common/json.ts';
 import { fileId, localStamp, onOneLine, shortId } from '../common/log-line.ts';
 import type { SecretRef } from '../model/gate.ts';
 import { clip } from '../secrets/clip.ts';
 import type { Masker } from '../secrets/masker.ts';
-import { readText } from '../sources/folders.ts';
+import { readText, statOf } from '../sources/folders.ts';
 import { makePrivateFolder } from './private-file.ts';
 
 /** Commands that write a file through a heredoc reach tens of kilobytes. */
@@ -47,4 +48,14 @@ export function logCommand(store: string, { ts, agent, session, command }: Attem
   makePrivateFolder(sessionLogs(folder));
   append(join(sessionLogs(folder), `${fileId(session)}.log`), `${start} ${text}\n`);
   append(sharedLog(folder), `${start} [${shortId(session)}] ${text}\n`);
+}
+
+/** About five million commands. Node's longest string is a little longer. */
+const LARGEST_LOG_BYTES = 500 * 2 ** 20;
+
+export function refuseHugeLog(file: string): void {
+  if ((statOf(file)?.size ?? 0) > LARGEST_LOG_BYTES)
+    throw new SteerlogError(
+      `${file} is larger than the limit of 500 MiB for a command log. Move it away, or cut off its start.`,
+    );
 }

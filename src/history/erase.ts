@@ -4,7 +4,7 @@ import { fileId, shortId } from '../common/log-line.ts';
 import { entriesOf, statOf } from '../sources/folders.ts';
 import { analysesPath } from './analyses.ts';
 import { indexFolder } from './command-index.ts';
-import { logFolder, sessionLogs, sharedLog } from './command-log.ts';
+import { logFolder, refuseHugeLog, sessionLogs, sharedLog } from './command-log.ts';
 import { changeLessonChoices, loadLessonChoices } from './lesson-choices.ts';
 import { writePrivateFiles } from './private-file.ts';
 import { dropReadyMemory } from './ready-memory.ts';
@@ -17,6 +17,7 @@ const LINE = /^(\[.{19}\] \[[^\]]*\]) \[([\w-]*)\]/;
 function eraseFromSharedLog(folder: string, sessions: string[]): void {
   const shorts = new Set(sessions.map(shortId));
   const own = new Set(sessions.map((session) => `${fileId(session)}.log`));
+  refuseHugeLog(sharedLog(folder));
   const descriptor = openSync(sharedLog(folder), 'r');
   try {
     const lines = linesOf(readFileSync(descriptor, 'utf8'));

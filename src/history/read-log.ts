@@ -4,7 +4,7 @@ import { fileError } from '../common/errors.ts';
 import { fromOneLine, shortId } from '../common/log-line.ts';
 import type { CommandTable } from '../model/shell-history.ts';
 import { entriesOf, statOf } from '../sources/folders.ts';
-import { sessionLogs, sharedLog } from './command-log.ts';
+import { refuseHugeLog, sessionLogs, sharedLog } from './command-log.ts';
 
 const START = /\[\d{4}-\d\d-\d\d \d\d:\d\d:\d\d\] \[[\w.-]{1,40}\] /y;
 const SHORT = /\[[\w-]{1,8}\] /y;
@@ -16,6 +16,7 @@ const twoDigits = (text: string, at: number): number => text.charCodeAt(at) * 10
 
 /** One character for each byte. Most lines are ASCII, and only the others are worth decoding. */
 function readLog(file: string): string {
+  refuseHugeLog(file);
   try {
     return readFileSync(file, 'latin1')
       .replace(/^\xEF\xBB\xBF/, '')

@@ -27,21 +27,29 @@ function linkToNodes({ nodes, failures, lessons, evals }: Report): void {
   for (const { id, nodeIds } of lessons) for (const nodeId of nodeIds) byId.get(nodeId)?.lessonIds.push(id);
 }
 
-export function buildReport(analysis: Analysis, generatedAt: string, isHandoff = false): Report {
-  const { project } = analysis;
-  const sourceTypes = unique(analysis.sessions.map(({ origin }) => origin.sourceType));
+/** What happened in the sessions, and what it cost: the part of the report that draws no lessons. */
+export function buildTree(
+  analysis: Analysis,
+): Pick<Report, 'stats' | 'cost' | 'sessions' | 'nodes' | 'failures' | 'chains'> {
   const meter = new Meter(analysis);
   const nodes = nodesOf(analysis, meter);
   const sessions = summarizeSessions(analysis.sessions, nodes, meter);
-
   const { failures, chains } = findFailures(analysis, nodes);
+  const stats = statsOf(analysis.sessions, sessions, nodes, meter);
+  return { stats, cost: addCosts(analysis, meter, nodes, sessions, chains), sessions, nodes, failures, chains };
+}
+
+export function buildReport(analysis: Analysis, generatedAt: string, isHandoff = false): Report {
+  const { project } = analysis;
+  const sourceTypes = unique(analysis.sessions.map(({ origin }) => origin.sourceType));
+  const tree = buildTree(analysis);
   const material = materialOf(analysis);
   const lessons = findLessons(material, analysis.teaching);
 
   const evals = buildEvals(analysis, lessons);
   const holds = findHolds(analysis, lessons, evals);
   rankLessons(lessons, holds, material);
-  teachFailures(failures, lessons);
+  teachFailures(tree.failures, lessons);
 
   const report: Report = {
     project: {
@@ -49,13 +57,7 @@ export function buildReport(analysis: Analysis, generatedAt: string, isHandoff =
       generatedAt,
       sourceType: sourceTypes.length > 1 ? 'mixed' : (sourceTypes[0] ?? 'mixed'),
     },
-    stats: statsOf(analysis.sessions, sessions, nodes, meter),
-    cost: addCosts(analysis, meter, nodes, sessions, chains),
-    sessions,
-    nodes,
-
-    failures,
-    chains,
+    ...tree,
     lessons,
     memory: memoryOf(lessons, material, analysis.teaching.untrusted.size),
     standing: findStanding(material, isHandoff),

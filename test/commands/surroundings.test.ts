@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { openContext } from '../../src/commands/context.ts';
@@ -64,4 +64,13 @@ test('an empty key is replaced', async () => {
 
 test('--each says that it prints no artifact of a session', async () => {
   expect((await project().box.run(['--each', '--memory'])).stderr).toContain('only the index is printed');
+});
+
+test('a command log past the limit is refused by name', async () => {
+  const { box } = project();
+  truncateSync(box.write('.coograph/session.log', ''), 501 * 2 ** 20);
+  expect(await box.run(['commands'])).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('session.log is larger than the limit of 500 MiB'),
+  });
 });

@@ -12,6 +12,7 @@ test.each([
   ['a.py', 'import a.b as c, d\nfrom ..e import (f as g,\n  h)\n"""\nimport i\n"""', ['a.b', 'd', '..e f h']],
   ['a.go', 'import (\n\t"fmt"\n\t// "a.com/b"\n\tx "a.com/c"\n)\nvar s = "a.com/d"', ['fmt', 'a.com/c']],
   ['a.rs', 'pub use a::{self, b::{C, D as E}};\nextern crate f;', ['a', 'a::b C D', 'f']],
+  ['a.rs', '/* a /* b */\nuse c::D;\n*/\nuse e::F;', ['e F']],
   ['a.js', "export default App\nexport { a } from 'x'", ['x a']],
   ['a.js', "const {a}=\n  require('x')", ['x a']],
   ['a.md', "import 'a'", []],

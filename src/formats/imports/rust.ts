@@ -1,11 +1,31 @@
 import type { Import } from '../../model/import.ts';
 
-const TEXT = /\/\/.*|\/\*[\s\S]*?(?:\*\/|$)|\br(#{0,8})"[\s\S]*?(?:"\1|$)|'(?:\\.|[^'\\\n])'|"(?:\\[\s\S]|[^"\\])*"?/g;
+const TEXT = /\/\/.*|\/\*|\br(#{0,8})"[\s\S]*?(?:"\1|$)|'(?:\\.|[^'\\\n])'|"(?:\\[\s\S]|[^"\\])*"?/g;
 const USE =
   /(#\[cfg\([^\n]{0,200}\s{1,80})?(?:pub(?:\([\w :]{1,40}\))? )?\b(?:use|extern crate) +(?:::)?(\w[\w\s:{},*#]{0,4000})(;)?/g;
 
+/** Where a block comment ends. They nest. */
+function commentEnd(code: string, start: number): number {
+  const marks = /\/\*|\*\//g;
+  marks.lastIndex = start;
+  for (let depth = 0, mark = marks.exec(code); mark; mark = marks.exec(code)) {
+    depth += mark[0] === '/*' ? 1 : -1;
+    if (depth === 0) return marks.lastIndex;
+  }
+  return code.length;
+}
+
 /** Rust code without its comments and strings. */
-export const bareRust = (code: string): string => code.replace(TEXT, '');
+export function bareRust(code: string): string {
+  let bare = '';
+  let done = 0;
+  TEXT.lastIndex = 0;
+  for (let text = TEXT.exec(code); text; text = TEXT.exec(code)) {
+    bare += code.slice(done, text.index);
+    done = TEXT.lastIndex = text[0] === '/*' ? commentEnd(code, text.index) : TEXT.lastIndex;
+  }
+  return bare + code.slice(done);
+}
 
 /** `a::{b::C, D}` gives `a::b` with `C`, and `a` with `D`. */
 function flatten(tree: string): Import[] {
