@@ -22,7 +22,7 @@ export interface Attempt {
 const TOOL_FAILURE =
   /(?:file|path|directory)(?: \S+)? (?:does not exist|(?:was )?not found)|no such file|ENOENT|(?:could not|cannot|unable to) find (?:the )?(?:file|path)|no file was found/i;
 const SHELL_FAILURE =
-  /no such file|Cannot find (?:module|path)|(?:Module not found|Could not resolve) "|No files matching the|directory not found|path does not exist|^Could not find '|fatal: pathspec|\.sh: not found/i;
+  /no such file|Cannot find (?:module|path)|(?:Module not found|Could not resolve) "|No files matching the|directory not found|path (?:\S+ )?does not exist|^Could not find '|fatal: pathspec|\.sh: not found/i;
 /** These only ask, or tolerate absence, or hand their paths to another machine. */
 const UNRELYING_PROGRAMS = names(
   'rm rmdir unlink mkdir touch du find tree echo printf readlink realpath remove-item ssh scp wsl adb vagrant',
@@ -92,6 +92,7 @@ function namesPath(line: string, word: string, path: string): boolean {
 const saysAbsent = (line: string, form: string): boolean =>
   ["'", '"', '‘', '`'].some((quote) => line.includes(quote + form)) ||
   line.toLowerCase().includes(`${form.toLowerCase()}: no such file`) ||
+  line.startsWith(`${form}:1:1: `) ||
   line.includes(`${form}: directory not found`) ||
   line.endsWith(`${form}: not found`) ||
   line.includes(`(${form})`) ||

@@ -108,6 +108,8 @@ function memberUses({ language, text = '', removedText = '' }: Writing, today: S
       if (name === 'default' || name in Object.prototype || hasWord(removedText, spelling)) return false;
       if (errors.has(name) || errors.has(spelling)) return true;
       if (!hasWord(today.bare, spelling) || today.bare.includes(`${spelling} = `)) return false;
+      // Python code may expect that a name is absent.
+      if (today.bare.includes('AttributeError')) return false;
       return language === 'rust' || !today.mayHide(local);
     });
     return names.length > 0 ? [{ specifier, names, onlyNames: true, qualifier }] : [];

@@ -62,6 +62,11 @@ describe('a name that is reached through its module', () => {
       writes('shop/a.py', 'from shop import pricing\npricing.debug\n'),
       { 'shop/__init__.py': 'from .pricing import RATE as pricing\n' },
     ],
+    [
+      'that is expected to be absent',
+      [],
+      writes('a.py', 'from shop import pricing\nwith raises(AttributeError):\n    pricing.old\n'),
+    ],
     ['of a function', [], writes('shop/a.py', 'from shop.pricing import net_price\nnet_price.cache_clear()\n')],
     [
       'that the agent defines later',
@@ -162,6 +167,12 @@ describe('the command line', () => {
       [],
       (a) => a.fail('tsc --outFile=js/a.js', `Could not write 'js/a.js': ${ABSENT}`),
     ],
+    [
+      'kubectl',
+      ['k8s/a.yaml'],
+      (a) => a.fail('kubectl apply -f k8s/a.yaml', 'error: the path "k8s/a.yaml" does not exist'),
+    ],
+    ['ruff', ['shop/a.py'], (a) => a.fail('ruff check shop/a.py', `shop/a.py:1:1: E902 ${ABSENT} (os error 2)`)],
     ['a Go pattern', ['pkg/refund'], (a) => a.fail('go test ./pkg/refund/...', `lstat ./pkg/refund/: ${ABSENT}`)],
     ['a file for a linter', ['src/a.ts'], (a) => a.fail('eslint src/a.ts', 'No files matching the pattern "src/a.ts"')],
     [
