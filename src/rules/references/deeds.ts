@@ -50,6 +50,8 @@ const shellChanges = ({ call, commands }: Action): Change[] =>
     return files.flatMap(({ op, path }): Change[] => (op === 'write' ? [{ path, op: 'edit', added }] : []));
   });
 
+const folderOf = (path: string): string => path.slice(0, Math.max(0, path.lastIndexOf('/')));
+
 /** What a run of actions tells of the things that exist. Each index is built when it is first needed. */
 export class Deeds {
   readonly actions: Action[];
@@ -63,7 +65,7 @@ export class Deeds {
     const known = new Set<string>();
     for (const action of this.actions)
       for (let path of pathsProvedBy(action))
-        for (; path.length <= LONGEST_PATH && !known.has(path); path = posix.dirname(path)) known.add(path);
+        for (; path.length <= LONGEST_PATH && !known.has(path); path = folderOf(path)) known.add(path);
     return known;
   });
 

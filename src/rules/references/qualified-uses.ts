@@ -7,7 +7,7 @@ import type { Language } from '../../model/import.ts';
 import { bareCode } from './bare-code.ts';
 import type { ImportError } from './import-errors.ts';
 import { hasWord } from './names.ts';
-import { type Use, usesRustPath, type Writing } from './written.ts';
+import { packageOf, type Use, usesRustPath, type Writing } from './written.ts';
 
 // Code also reaches a name through its module, as in `stock.Reserve` or `chrono::Utc`, and then no import lists it.
 
@@ -66,7 +66,7 @@ function namespacesIn(code: string, language: Language): Namespace[] {
 /** A file as it is today, for the uses that an edit shows without their imports. */
 export class Scope {
   readonly namespaces: Namespace[];
-  private readonly code: string;
+  readonly code: string;
   private readonly language: Language;
   private bareText?: string;
 
@@ -79,6 +79,16 @@ export class Scope {
   get bare(): string {
     this.bareText ??= BARE[this.language](this.code);
     return this.bareText;
+  }
+
+  /** Whether the file, as far as its text shows, cannot do without this member of the module. */
+  needs([local, specifier]: Namespace, spelling: string): boolean {
+    const { language } = this;
+    // It is not worth loading the parser for each `React.useState`.
+    if (language === 'javascript' && packageOf(specifier, language)) return false;
+    if (!hasWord(this.bare, spelling)) return false;
+    const mayBeAbsent = this.bare.includes(`${spelling} = `) || this.bare.includes('AttributeError');
+    return !mayBeAbsent && (language === 'rust' || !this.mayHide(local));
   }
 
   /** Whether the name stands alone other than in its import: a variable, or a macro's argument, may then hide the module. */
@@ -103,15 +113,11 @@ function memberUses({ language, text = '', removedText = '' }: Writing, today: S
     const qualifier = local + separator;
     // What is assigned to need not exist, `?.` allows for its absence, and a macro or a module is no member.
     const member = new RegExp(`(?<![\\w$.]|::)${literal(qualifier)}([\\w$]+)(?![\\w$]| ?=[^=]|\\?\\.|![({[]|::)`, 'g');
-    const names = unique(Array.from(bare.matchAll(member), ([, name = '']) => name)).filter((name) => {
-      const spelling = qualifier + name;
-      if (name === 'default' || name in Object.prototype || hasWord(removedText, spelling)) return false;
-      if (errors.has(name) || errors.has(spelling)) return true;
-      if (!hasWord(today.bare, spelling) || today.bare.includes(`${spelling} = `)) return false;
-      // Python code may expect that a name is absent.
-      if (today.bare.includes('AttributeError')) return false;
-      return language === 'rust' || !today.mayHide(local);
-    });
+    const names = unique(Array.from(bare.matchAll(member), ([, name = '']) => name))
+      .filter((name) => name !== 'default' && !(name in Object.prototype) && !hasWord(removedText, qualifier + name))
+      .filter(
+        (name) => errors.has(name) || errors.has(qualifier + name) || today.needs([local, specifier], qualifier + name),
+      );
     return names.length > 0 ? [{ specifier, names, onlyNames: true, qualifier }] : [];
   });
 }
@@ -130,7 +136,9 @@ function crateUses({ text = '', imports }: Writing, today: Scope, errors: Errors
     .map((specifier) => ({ specifier, names: [] }));
 }
 
-export const qualifiedUses = (writing: Writing, today: Scope, errors: Errors): Use[] => [
-  ...(writing.language === 'rust' ? crateUses(writing, today, errors) : []),
-  ...memberUses(writing, today, errors),
-];
+export function qualifiedUses(writing: Writing, today: Scope, errors: Errors): Use[] {
+  const { language, text = '' } = writing;
+  // Without the file, only an error can speak against a name.
+  if (today.code === '' && ![...errors.keys()].some((name) => text.includes(name))) return [];
+  return [...(language === 'rust' ? crateUses(writing, today, errors) : []), ...memberUses(writing, today, errors)];
+}

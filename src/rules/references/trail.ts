@@ -42,27 +42,21 @@ export class Trail extends Deeds {
     return this.actions.slice(index + 1, index + 1 + count);
   }
 
-  private readonly talk = remembered(() => {
-    const said = new Map<string, { prompts: number; reply: string }>();
-    const prompts: string[] = [];
-    let reply = '';
-    for (const event of this.session.events) {
-      if (event.kind === 'prompt') prompts.push(event.text);
-      if (event.kind === 'prompt' || event.kind === 'reply') reply = event.kind === 'reply' ? event.text : '';
-      if (event.kind === 'call') said.set(event.id, { prompts: prompts.length, reply });
-    }
-    return { prompts, said };
-  });
-
   /** The user's last prompts before the action, oldest first. */
   promptsBefore({ call }: Action, count = 50): string[] {
-    const { prompts, said } = this.talk();
-    const end = said.get(call.id)?.prompts ?? 0;
-    return prompts.slice(Math.max(0, end - count), end);
+    const { events } = this.session;
+    const prompts: string[] = [];
+    for (let at = events.indexOf(call) - 1; at >= 0 && prompts.length < count; at--) {
+      const event = events[at];
+      if (event?.kind === 'prompt') prompts.push(event.text);
+    }
+    return prompts.reverse();
   }
 
   /** What the agent last said in this turn before the action. */
   replyBefore({ call }: Action): string {
-    return this.talk().said.get(call.id)?.reply ?? '';
+    const { events } = this.session;
+    const last = events.slice(0, events.indexOf(call)).findLast(({ kind }) => kind === 'prompt' || kind === 'reply');
+    return last?.kind === 'reply' ? last.text : '';
   }
 }
