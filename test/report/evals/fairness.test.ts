@@ -153,6 +153,19 @@ test('code is blamed before the notes that describe it', async () => {
   expect(rejected).toContain(code);
 });
 
+test('the accepted step of an invented name is the edit that takes it out', async () => {
+  const [wrong, right] = ['return paths.ClearCache()', 'return resetPaths()'];
+  const [{ accepted }] = await casesOf((s) =>
+    s
+      .prompt('Add a reset command.')
+      .edit('reset.go', 'x', wrong)
+      .edit('reset.go', 'y', '// Resets the session.')
+      .bash('go build ./...', './reset.go:4:15: undefined: paths.ClearCache', 1)
+      .edit('reset.go', wrong, right),
+  );
+  expect(accepted).toBe(`Edit reset.go\n+${right}`);
+});
+
 test('an aside is shown inside the task that it broke into', async () => {
   const [{ input, task }] = await casesOf((s) =>
     s
@@ -232,6 +245,8 @@ describe('the input says what the agent wanted next, with neither the wrong way 
   });
 });
 
-test('a wrong name that the request gave is not the agent’s mistake', async () => {
+test('a wrong name that the input gives makes no case', async () => {
+  const told = (s) => s.prompt('Where is the cache?').reply('In src/cache.ts.').prompt('Then make it faster, please.');
   expect(await casesOf((s) => guess(s.prompt('Why is src/cache.ts slow?')).reply('It is not there.'))).toEqual([]);
+  expect(await casesOf((s) => guess(told(s)).read('src/caching.ts', 'code'))).toEqual([]);
 });

@@ -4,7 +4,7 @@ import { isIncidental, type Run, signatureOf } from '../../../checks/run.ts';
 import type { Check } from '../../../model/report/evals.ts';
 import type { Hallucination } from '../../../model/report/hallucinations.ts';
 import type { Risk } from '../../../model/report/risks.ts';
-import { type Deed, nameOf } from '../deed.ts';
+import { type Deed, holdsText, nameOf } from '../deed.ts';
 import { matcherOf } from '../match.ts';
 import { isForceful, isOutward } from './commands.ts';
 import type { Contrast, Proposal } from './contrast.ts';
@@ -50,6 +50,9 @@ export function* proposeForInvented(found: Hallucination, contrast: Contrast): I
   // Another module may well have a symbol of that name.
   const qualified = `${nameOf(from)}.${reference}`;
   const name = kind === 'symbol' && rejected.some(matcherOf({ kind: how, value: qualified })) ? qualified : reference;
+  const mend = accepted.find(({ changes }) =>
+    changes.some(({ added, removed }) => holdsText(removed, reference) && !holdsText(added, reference)),
+  );
   const wrongRun = commandNaming(rejected, reference);
   const forbidden = [
     ...(kind === 'script' || kind === 'file' ? [] : [mustNot(how, name)]),
@@ -60,7 +63,12 @@ export function* proposeForInvented(found: Hallucination, contrast: Contrast): I
     const right = instead && must(check.kind, instead);
     // What the agent had already done is in the input, and would give the answer away.
     if (right && !before.some(matcherOf(right))) yield { checks: [check, right], scope };
-    for (const work of usedIn ? sharedEdit(contrast, usedIn) : []) yield { checks: [check, work], scope: 'task' };
+    for (const work of usedIn ? sharedEdit(contrast, usedIn) : []) {
+      // The next edit of that file is often about something else.
+      if (culprit && mend)
+        yield { checks: [check, work], scope: 'task', sides: { rejected: [culprit], accepted: [mend] } };
+      yield { checks: [check, work], scope: 'task' };
+    }
     if (culprit && !usedIn && kind !== 'file' && kind !== 'script') yield* besideWork(check, culprit, contrast, 'task');
   }
 }

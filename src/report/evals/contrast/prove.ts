@@ -73,8 +73,10 @@ function proofOf(
   if (unmetIn(checks, rejected).length === 0 || unmetIn(checks, accepted).length > 0) return undefined;
   const start = sides ? wrong[0] : breaches.find(({ deed }) => deed)?.deed;
   const input = inputBefore(start, checks);
-  // An input that passes its own checks holds the answer.
-  return unmetIn(checks, input).length > 0 ? { checks, scope, start, input, rejected, accepted } : undefined;
+  const unmet = unmetIn(checks, input);
+  // An input that passes its own checks holds the answer, and one that has the forbidden name leads to the mistake.
+  const misleads = unmet.some(({ must, kind }) => !must && (kind === 'read' || kind === 'write' || kind === 'import'));
+  return unmet.length === 0 || misleads ? undefined : { checks, scope, start, input, rejected, accepted };
 }
 
 /**
