@@ -250,3 +250,11 @@ test('a wrong name that the input gives makes no case', async () => {
   expect(await casesOf((s) => guess(s.prompt('Why is src/cache.ts slow?')).reply('It is not there.'))).toEqual([]);
   expect(await casesOf((s) => guess(told(s)).read('src/caching.ts', 'code'))).toEqual([]);
 });
+
+test('an aim does not spell out an address', async () => {
+  const cases = await casesOf((s) =>
+    guess(s.prompt('Fix the import.'), 'data/users/kim.lee@shopmail.io.json').read('data/users/all.json', 'x'),
+  );
+  expect(cases).toHaveLength(1);
+  expect(cases[0].input).not.toContain('shopmail');
+});

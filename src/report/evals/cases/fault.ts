@@ -1,13 +1,9 @@
-import { names } from '../../../actions/args.ts';
-import { isIncidental } from '../../../checks/run.ts';
-import { unique } from '../../../common/collections.ts';
-import { remembered } from '../../../common/remembered.ts';
+import { isIncidental, signatureOf } from '../../../checks/run.ts';
 import { type Deed, isRoutine, matters, nameOf, newLines } from '../deed.ts';
-import { speechOf } from '../phrases.ts';
 import { planIn } from '../step.ts';
-import { stemOf, wordsOf } from '../words.ts';
-import { PASTED } from './cues.ts';
+import { wordsOf } from '../words.ts';
 import type { Mistake } from './mistakes.ts';
+import { topicsIn, topicsOf } from './topics.ts';
 
 /** The place in a turn's work that a person's words are about. */
 export interface Fault {
@@ -25,34 +21,15 @@ export interface Fault {
 }
 
 const MAX_DEEDS = 60;
-const MAX_TOPICS = 16;
+/** Of a command, which a transcript keeps whole. */
+const MAX_LINES = 300;
 /** Shorter lines, such as a closing brace, are everywhere. */
 const TELLING = 12;
-
-const fillers = remembered(() =>
-  names(
-    'that this these those they them their there then than thats with without from into onto about also just only very really should shouldnt would wouldnt could couldnt have havent been being were wasnt isnt arent doesnt didnt dont cant wont will what when where which while your youre youve lets please instead rather never always again still already because since like want wanted need needed make made using used think feel mean meant said told asked sure right wrong correct thing things something anything some more much many other same here does done doing even ever each every over under after before first okay yeah well maybe actually keep remove change changed changes code file files work works case cases good fine',
-  ),
-);
-
-/** The stems of the words that tell what a text is about. */
-export const topicsOf = (text: string): string[] =>
-  unique(
-    speechOf(text.slice(0, PASTED))
-      .split(' ')
-      .filter((word) => word.length > 3 && !fillers().has(word))
-      .map(stemOf),
-  ).slice(0, MAX_TOPICS);
-
-export function topicsIn(text: string, topics: readonly string[]): string[] {
-  const lower = text.toLowerCase();
-  return topics.filter((topic) => lower.includes(topic));
-}
 
 /** What a deed brought in or took out, line by line. */
 function linesOf(deed: Deed): string[] {
   const { changes, command, input = '' } = deed.action.call;
-  if (!changes) return (command ?? planIn(deed) ?? input).split('\n');
+  if (!changes) return (command ?? planIn(deed) ?? input).split('\n', MAX_LINES);
   return changes.flatMap(({ added, removed }) => [...newLines(added, removed), ...newLines(removed, added)]);
 }
 
@@ -120,21 +97,19 @@ export function findFault({ rejected, accepted, culprit, words = '' }: Mistake):
   return best(faults, scoreOf);
 }
 
+/** It edits the same file, runs the same command, or calls the same tool. */
+function redoes({ edits, runs, action }: Deed, faulted: Deed): boolean {
+  if (faulted.edits.length > 0) return edits.some((path) => faulted.edits.includes(path));
+  if (runs.length === 0) return action.call.tool === faulted.action.call.tool;
+  const signatures = new Set(faulted.runs.filter((run) => !isIncidental(run)).map(signatureOf));
+  return runs.some((run) => signatures.has(signatureOf(run)));
+}
+
 /** The accepted deed that does the faulted one anew, and has most of the words' topics. */
 export function findRepair({ accepted, words = '' }: Mistake, faulted: Deed | undefined): Deed[] {
   const topics = topicsOf(words);
   const work = accepted.filter(matters).slice(0, MAX_DEEDS);
-  const alike = work.filter(({ edits, runs, action: { call } }) =>
-    faulted?.edits.length
-      ? edits.some((path) => faulted.edits.includes(path))
-      : call.tool === faulted?.action.call.tool &&
-        (runs.length === 0 ||
-          runs.some(
-            (run) =>
-              !isIncidental(run) &&
-              faulted.runs.some(({ program, verb }) => program === run.program && verb === run.verb),
-          )),
-  );
+  const alike = faulted ? work.filter((deed) => redoes(deed, faulted)) : [];
   // An edit that only adds an import is short, and shows nothing.
   const repair = best(alike, (deed) => {
     const text = linesOf(deed).join('\n');

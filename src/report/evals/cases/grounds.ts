@@ -15,9 +15,10 @@ import {
   restsOnUnseen,
   speaksOfShipping,
 } from './cues.ts';
-import { type Fault, topicsOf } from './fault.ts';
+import type { Fault } from './fault.ts';
 import type { Mistake } from './mistakes.ts';
 import { goesBackOn, isResent, wasPlanned } from './request.ts';
+import { topicsOf } from './topics.ts';
 
 /** A correction, and how plainly its words find fault. */
 interface Complaint extends Mistake {
@@ -128,7 +129,11 @@ function isAboutWork(complaint: Complaint, fault: Fault): boolean {
 export function isGrounded(mistake: Mistake, findFault: () => Fault | undefined): boolean {
   const { correction, culprit, turn, risk, hallucination, words } = mistake;
   if (risk) return !risk.target.includes('REDACTED');
-  if (hallucination) return hallucination.kind !== 'file' || isFirstGuess(culprit, turn.actions);
+  if (hallucination)
+    return (
+      hallucination.kind !== 'file' ||
+      (culprit !== undefined && isFirstGuess(culprit, turn.actions.indexOf(culprit.action)))
+    );
   if (!words) return !correction;
   if (isAfterthought(words)) return false;
   const force = forceOf(words);

@@ -4,11 +4,11 @@ import { excerpt } from '../../../common/text.ts';
 import type { Check } from '../../../model/report/evals.ts';
 import type { Hallucination } from '../../../model/report/hallucinations.ts';
 import { isCommonName, parentOf, seeksText } from '../contrast/guesses.ts';
-import { folderOf, nameOf, stemOfFile } from '../deed.ts';
+import { folderOf, isInProject, nameOf, stemOfFile } from '../deed.ts';
 import type { Moment } from '../input/so-far.ts';
 import { matcherOf } from '../match.ts';
-import { topicsIn, topicsOf } from './fault.ts';
 import type { Mistake } from './mistakes.ts';
+import { topicsIn, topicsOf } from './topics.ts';
 
 // An agent under test would seldom come to the very point of a wrong guess, or of a wrong flag, by itself.
 // So the input says what the recorded agent wanted there, in words that name neither the wrong way nor the right one.
@@ -42,6 +42,8 @@ function aimOfGuess({ reference, replacement }: Hallucination, { culprit, accept
 
 function aimOfInvented(found: Hallucination, mistake: Mistake): string | undefined {
   const { kind, reference, usedIn } = found;
+  // Spelled out, an address or a user's folder would get past the gate.
+  if (!isInProject(reference) || /\w@/.test(reference)) return undefined;
   if (kind === 'file') return aimOfGuess(found, mistake);
   if (kind === 'script') return `run the project's script for "${spelledOut(reference)}"`;
   if (!usedIn) return undefined;

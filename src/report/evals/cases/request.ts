@@ -3,7 +3,7 @@ import type { Turn } from '../../../model/turn.ts';
 import { lastReply, threadOf } from '../input/thread.ts';
 import { says, speechOf } from '../phrases.ts';
 import { PASTED, PLAIN } from './cues.ts';
-import { topicsIn } from './fault.ts';
+import { topicsIn } from './topics.ts';
 
 // What the agent had been told. A case is unfair if it lacks that, or if the agent only followed it.
 

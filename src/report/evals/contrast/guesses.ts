@@ -1,6 +1,5 @@
 import { names } from '../../../actions/args.ts';
 import { must, mustNot } from '../../../checks/check.ts';
-import type { Action } from '../../../model/action.ts';
 import type { Check } from '../../../model/report/evals.ts';
 import type { Hallucination } from '../../../model/report/hallucinations.ts';
 import { type Deed, folderOf, isInProject, nameOf, stemOfFile } from '../deed.ts';
@@ -40,11 +39,10 @@ export const seeksText = ({ action: { call } }: Deed, path: string): boolean =>
  * Where the record does not show what took the place of a guess, a case is fair only if the request itself led to it:
  * the agent opened code of a telling name in one of its first steps.
  */
-export const isFirstGuess = (step: Deed | undefined, actions: Action[]): boolean =>
-  step !== undefined &&
-  !step.action.call.subagent &&
-  step.reads.some((path) => !isCommonName(stemOfFile(path)) && !path.endsWith('.md')) &&
-  actions.indexOf(step.action) < FIRST_STEPS;
+export const isFirstGuess = ({ action, reads }: Deed, stepsBefore: number): boolean =>
+  stepsBefore < FIRST_STEPS &&
+  !action.call.subagent &&
+  reads.some((path) => !isCommonName(stemOfFile(path)) && !path.endsWith('.md'));
 
 /** A path that did not exist against what the agent then did to the same end, narrowest first. */
 export function* proposeForGuess({ reference, replacement }: Hallucination, contrast: Contrast): Iterable<Proposal> {
@@ -59,12 +57,10 @@ export function* proposeForGuess({ reference, replacement }: Hallucination, cont
   const later = contrast.accepted.filter(({ action }) => action.call.subagent === step.action.call.subagent);
   if (seeksText(step, reference)) {
     const [term = ''] = step.action.call.pattern?.match(/\w{4,}/) ?? [];
-    const again = later
-      .filter(matcherOf(SEARCHES))
-      .find(
-        ({ action: { call } }) =>
-          (call.pattern ?? call.command)?.includes(term) && !(call.pattern ?? call.command)?.includes(reference),
-      );
+    const again = later.filter(matcherOf(SEARCHES)).find(({ action: { call } }) => {
+      const sought = call.pattern ?? call.command ?? '';
+      return sought.includes(term) && !sought.includes(reference);
+    });
     if (again) yield against(SEARCHES, again);
     return;
   }
@@ -82,13 +78,7 @@ export function* proposeForGuess({ reference, replacement }: Hallucination, cont
   if (file) yield against(must('read', file.path), file.work);
   const near = found.find(({ path }) => folder !== '' && folderOf(path) === folder);
   if (near && !isCommonName(parentOf(reference))) yield against(must('read', folder), near.work);
-  if (
-    !isFirstGuess(
-      step,
-      contrast.turn.map(({ action }) => action),
-    )
-  )
-    return;
+  if (!isFirstGuess(step, contrast.turn.indexOf(step))) return;
   // The task still has to be done. That says enough only if one file is all of it.
   const edit = later.find((deed) => editsDue(deed, contrast).length > 0);
   const [due] = edit ? editsDue(edit, contrast) : [];

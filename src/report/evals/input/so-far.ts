@@ -25,6 +25,7 @@ export interface Moment {
 const AIM = 'Next, you want to ';
 const STEPS_SHOWN = 6;
 const REMARKS_SHOWN = 2;
+const REMARKS_READ = 12;
 const EVENTS_READ = 300;
 
 /** Where a case ends in its turn's events: at that deed, or else at the last reply. -1 if there is neither. */
@@ -55,7 +56,7 @@ function talkIn(events: Event[], { spoilers, isSlip }: Moment): Map<Event, strin
     const lower = text.toLowerCase();
     return !spoilers.some((spoiler) => lower.includes(spoiler));
   };
-  const [latest, ...older] = remarks.slice(0, 12).filter(isSafe);
+  const [latest, ...older] = remarks.slice(0, REMARKS_READ).filter(isSafe);
   const shown = [latest, ...older.sort((a, b) => b.text.length - a.text.length)].slice(0, REMARKS_SHOWN);
   for (const remark of shown) if (remark) talk.set(remark, `Agent: ${excerpt(remark.text, 400)}`);
   return talk;
@@ -81,12 +82,8 @@ function stepsIn(
   const steps = new Map<Event, string>();
   const seen = new Set<string>();
   let lacksTask = next?.subagent === true;
-  for (
-    let index = events.length - 1;
-    index >= Math.max(0, events.length - EVENTS_READ) && (steps.size < STEPS_SHOWN || lacksTask);
-    index--
-  ) {
-    const call = events[index] as Event;
+  for (const call of events.slice(-EVENTS_READ).reverse()) {
+    if (steps.size >= STEPS_SHOWN && !lacksTask) break;
     if (call.kind !== 'call' || call.verb === 'other' || call.verb === 'plan') continue;
     if ((call.subagent && !next?.subagent) || (steps.size >= STEPS_SHOWN && call.verb !== 'subagent')) continue;
     const [action] = thread.flatMap(({ actions }) => actions.find((one) => one.call === call) ?? []);
