@@ -8,8 +8,10 @@ import { describeWarnings } from '../report/warnings.ts';
 import { print } from '../sinks/terminal.ts';
 import { discover } from '../sources/discover.ts';
 import { type ContextOptions, openContext } from './context.ts';
+import { DIR_OPTION } from './dir-option.ts';
 import { type Gathered, namedSources, readSources, sourcesOf } from './gather.ts';
 import { endProgress } from './progress.ts';
+import { Wish } from './wish.ts';
 
 interface Options extends ContextOptions {
   file?: string[];
@@ -44,7 +46,7 @@ async function doctor(options: Options): Promise<void> {
   const context = openContext(options);
   const agents: Finding[] = [];
   for (const name of options.file ?? [])
-    agents.push(findingOf(name, [], await readSources(context, namedSources(context, [name]))));
+    agents.push(findingOf(name, [], await readSources(context, namedSources(context, [name]), new Wish({}).wants)));
   for (const discovery of options.file ? [] : await discover(context.project, context.machine)) {
     const { reads, warnings } = await readSources(context, sourcesOf([discovery]));
     const looked = discovery.looked.map((path) => ({ path, exists: discovery.present.includes(path) }));
@@ -57,7 +59,7 @@ async function doctor(options: Options): Promise<void> {
 
 export function define(command: Command): void {
   command
-    .option('--dir <path>', 'the project (default: the one that holds this folder)')
+    .option(...DIR_OPTION)
     .option('--file <path...>', 'examine these files or folders instead')
     .option('--json', 'print JSON')
     .action(doctor);

@@ -49,14 +49,15 @@ export function takeTitles({ masker }: Context, reads: Masked[], discoveries: Di
 }
 
 /** The files that `--file` stands for. Nothing that was named may be missing. */
-export function namedSources({ machine }: Context, names: string[], from?: string): Source[] {
+export function namedSources({ machine, warn }: Context, names: string[], from?: string): Source[] {
   const sources = new Map<string, Source>();
+  const onDenied = (folder: string, error: unknown): void => warn(fileError('read', folder, error).message);
   for (const path of names.map((name) => resolve(machine.cwd, name))) {
     const stat = statOf(pathOf(path));
     if (!stat) throw fileError('read', path, { code: 'ENOENT' });
     if (!stat.isDirectory()) sources.set(path, { path, from });
     else
-      for (const file of filesUnder(path, /./, SKIPPED_FOLDERS))
+      for (const file of filesUnder(path, /./, SKIPPED_FOLDERS, onDenied))
         if (!sources.has(file) && statOf(file)?.isFile()) sources.set(file, { path: file, from, inFolder: true });
   }
   return [...sources.values()];

@@ -2,6 +2,7 @@ import { SteerlogError } from '../common/errors.ts';
 import { type Fields, isFields, parseJson } from '../common/json.ts';
 import type { Input, ReadContext, Reading } from '../model/format.ts';
 import type { Transcript } from '../model/session.ts';
+import { clip } from '../secrets/clip.ts';
 
 const MAX_OBJECT_BYTES = 256 * 2 ** 20;
 const [NEWLINE, QUOTE, BACKSLASH, OPEN, CLOSE] = [10, 34, 92, 123, 125];
@@ -67,6 +68,9 @@ class Carry {
     return text;
   }
 }
+
+/** An account's export holds years of answers, so less of each is kept than of an agent's. */
+export const keepAnswer = (text: string): string => clip(text, 260, 100);
 
 /**
  * Reads an account's export one conversation at a time. They are the objects that lie inside `level` other objects.

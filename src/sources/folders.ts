@@ -1,6 +1,7 @@
 import { type Dirent, lstatSync, readdirSync, readFileSync, type Stats, statSync } from 'node:fs';
 import { sep } from 'node:path';
 import { compareText } from '../common/collections.ts';
+import { errorCode } from '../common/errors.ts';
 
 // Looking for something that is absent or closed to us is no error, so these give nothing instead.
 
@@ -24,22 +25,27 @@ export function readText(path: string): string | undefined {
   }
 }
 
-export function entriesOf(folder: string): Dirent[] {
+/** Hears of a folder that exists and is closed to us. */
+type OnDenied = (folder: string, error: unknown) => void;
+
+export function entriesOf(folder: string, onDenied?: OnDenied): Dirent[] {
   try {
     if (!statOf(folder)) return [];
     // Opening a named pipe would wait for ever.
     const entries = readdirSync(folder, { withFileTypes: true }).filter((entry) => !entry.isFIFO());
     return entries.sort((a, b) => compareText(a.name, b.name));
-  } catch {
+  } catch (error) {
+    if (errorCode(error) === 'EACCES' || errorCode(error) === 'EPERM') onDenied?.(folder, error);
     return [];
   }
 }
 
 /** In name order. Links to folders are not followed. */
-export function filesUnder(folder: string, name: RegExp, skippedFolder?: RegExp): string[] {
-  return entriesOf(folder).flatMap((entry) => {
+export function filesUnder(folder: string, name: RegExp, skippedFolder?: RegExp, onDenied?: OnDenied): string[] {
+  return entriesOf(folder, onDenied).flatMap((entry) => {
     const path = folder + sep + entry.name;
-    if (entry.isDirectory()) return skippedFolder?.test(entry.name) ? [] : filesUnder(path, name, skippedFolder);
+    if (entry.isDirectory())
+      return skippedFolder?.test(entry.name) ? [] : filesUnder(path, name, skippedFolder, onDenied);
     return name.test(entry.name) ? [path] : [];
   });
 }

@@ -11,7 +11,7 @@ const MAX_LINE_BYTES = 256 * 2 ** 20;
 /** Node's longest string is a little longer. */
 const MAX_TEXT_BYTES = 500 * 2 ** 20;
 
-const CHUNK_BYTES = 2 ** 20;
+const CHUNK_BYTES = 2 ** 17;
 const HEAD_BYTES = 2 ** 16;
 const GLANCE_BYTES = 2 ** 12;
 const NEWLINE = 10;

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, utimesSync } from 'node:fs';
+import { chmodSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, utimesSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { DatabaseSync } from '@photostructure/sqlite';
@@ -234,6 +234,16 @@ test('a Codex thread has the latest name in the index, also when its rollout has
     box.write('../.codex/session_index.jsonl', jsonLines(names));
     expect((await box.report()).sessions).toMatchObject([{ title: name }]);
   }
+});
+
+test.skipIf(process.getuid?.() === 0)('a folder that cannot be listed is named, with the cause', async () => {
+  const box = sandbox();
+  PLACES['Gemini CLI'](box, [saying('Add a menu', 1, box.project)]);
+  const chats = join(box.home, '.gemini/tmp/p1/chats');
+  chmodSync(chats, 0);
+  const { stderr } = await box.run();
+  chmodSync(chats, 0o700);
+  expect(stderr).toContain('chats: permission is denied');
 });
 
 test('a broken source does not stop the others, and doctor tells all', async () => {

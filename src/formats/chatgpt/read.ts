@@ -2,8 +2,7 @@ import { type Fields, fieldsOf, listOf, stringOf } from '../../common/json.ts';
 import type { Call } from '../../model/event.ts';
 import type { ReadContext, Reader } from '../../model/format.ts';
 import type { Transcript } from '../../model/session.ts';
-import { clip } from '../../secrets/clip.ts';
-import { streamConversations } from '../json-stream.ts';
+import { keepAnswer, streamConversations } from '../json-stream.ts';
 import { numberOf, wordOf } from '../loose.ts';
 import { recordTree, type TreeNode } from '../message-tree.ts';
 import { ORIGINS } from '../origins.ts';
@@ -65,8 +64,7 @@ class ConversationReader {
     if (model && model !== this.model) this.recorder.usage(model);
     this.model = model ?? this.model;
     if (recipient === 'all') {
-      // An export holds years of answers, so less of each is kept than of an agent's.
-      if (isText(content)) this.recorder.reply(clip(wordsIn(content).replace(CITATION, ''), 300, 300));
+      if (isText(content)) this.recorder.reply(keepAnswer(wordsIn(content).replace(CITATION, '')));
       return;
     }
     // These tools run on OpenAI's machines, so none is a command or an edit in the project.

@@ -1,7 +1,7 @@
 import { type Fields, fieldsOf, listOf, stringOf } from '../../common/json.ts';
 import type { Reader } from '../../model/format.ts';
 import type { Transcript } from '../../model/session.ts';
-import { streamConversations } from '../json-stream.ts';
+import { keepAnswer, streamConversations } from '../json-stream.ts';
 import { wordOf } from '../loose.ts';
 import { recordTree } from '../message-tree.ts';
 import { ORIGINS } from '../origins.ts';
@@ -39,7 +39,7 @@ function transcriptOf({ conversation, responses }: Fields, file: string, line: n
     if (isPrompt) recorder.prompt(text);
     else {
       recorder.usage(stringOf(response.model) || undefined);
-      recorder.reply(text);
+      recorder.reply(keepAnswer(text));
       if (response.error) recorder.apiError(fieldsOf(response.error).message ?? response.error);
     }
   });

@@ -13,12 +13,12 @@ const folderName = (path: string): string =>
     .slice(0, LONGEST_NAME)
     .toLowerCase();
 
-export const findClaude: Finder = async (base, project, { env }) => {
+export const findClaude: Finder = async (base, project, { env }, warn) => {
   const names = project.roots.map(folderName);
   const files: string[] = [];
   const ids = new Set<string>();
   const sessionFolders: [id: string, path: string][] = [];
-  for (const { name } of entriesOf(base)) {
+  for (const { name } of entriesOf(base, warn)) {
     const key = folderName(name);
     const mayBeOurs = project.everywhere || names.some((ours) => key === ours || key.startsWith(`${ours}-`));
     // With CLAUDE_CONFIG_DIR set, a session may have been given a folder of any name.
@@ -29,7 +29,7 @@ export const findClaude: Finder = async (base, project, { env }) => {
     )
       continue;
     const folder = join(base, name);
-    for (const entry of entriesOf(folder)) {
+    for (const entry of entriesOf(folder, warn)) {
       const file = join(folder, entry.name);
       if (entry.isDirectory()) sessionFolders.push([entry.name, file]);
       if (!entry.name.endsWith('.jsonl') || entry.isDirectory()) continue;

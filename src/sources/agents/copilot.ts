@@ -7,8 +7,10 @@ import { fileInput } from '../input.ts';
 import { owns } from '../project.ts';
 import { workspacesOf } from './workspaces.ts';
 
-export const findCopilotChat: Finder = async (userFolder, project) =>
-  (await workspacesOf(userFolder, project)).flatMap((folder) => filesUnder(join(folder, 'chatSessions'), /\.jsonl?$/));
+export const findCopilotChat: Finder = async (userFolder, project, _, warn) =>
+  (await workspacesOf(userFolder, project)).flatMap((folder) =>
+    filesUnder(join(folder, 'chatSessions'), /\.jsonl?$/, undefined, warn),
+  );
 
 const CWD = /"cwd": ?"((?:[^"\\\n]|\\.){1,4096})"/;
 /** Early clients record no folder. It shows in what the person trusted, what the model was told, or a tool's first file. */
@@ -33,7 +35,7 @@ function folderOf(log: string): string | undefined {
 }
 
 export const findCopilotCli: Finder = (base, project, _, warn) =>
-  entriesOf(base).flatMap((entry) => {
+  entriesOf(base, warn).flatMap((entry) => {
     const log = join(base, entry.name, entry.isDirectory() ? 'events.jsonl' : '');
     try {
       const folder = log.endsWith('.jsonl') && statOf(log)?.isFile() ? folderOf(log) : undefined;

@@ -26,12 +26,12 @@ function namesFolderIn(project: Project, folder: string, slug: string): boolean 
   );
 }
 
-function findTranscripts(base: string, project: Project): string[] {
-  return entriesOf(base)
+function findTranscripts(base: string, project: Project, warn: Warn): string[] {
+  return entriesOf(base, warn)
     .filter(
       ({ name }) => project.everywhere || project.roots.some((root) => namesFolderIn(project, root, slugOf(name))),
     )
-    .flatMap(({ name }) => filesUnder(join(base, name, 'agent-transcripts'), /\.(?:jsonl|txt)$/));
+    .flatMap(({ name }) => filesUnder(join(base, name, 'agent-transcripts'), /\.(?:jsonl|txt)$/, undefined, warn));
 }
 
 // `ItemTable` also holds the login token, so only named keys are ever selected.
@@ -77,4 +77,4 @@ async function findInStores(userFolder: string, project: Project, warn: Warn): P
 }
 
 export const findCursor: Finder = (place, project, _, warn) =>
-  basename(place) === 'projects' ? findTranscripts(place, project) : findInStores(place, project, warn);
+  basename(place) === 'projects' ? findTranscripts(place, project, warn) : findInStores(place, project, warn);

@@ -7,8 +7,8 @@ import { owns } from '../project.ts';
 /** Older clients name a project's folder by the SHA-256 of its path. */
 const HASHED = /^[0-9a-f]{64}$/;
 
-export const findGemini: Finder = async (base, project, { cwd }) => {
-  const names = entriesOf(base).map(({ name }) => name);
+export const findGemini: Finder = async (base, project, { cwd }, warn) => {
+  const names = entriesOf(base, warn).map(({ name }) => name);
   const { projects } = fieldsOf(parseJson(readText(join(base, '..', 'projects.json')) ?? ''));
   const folderOf = new Map(Object.entries(fieldsOf(projects)).map(([folder, name]) => [name, folder]));
   if (names.some((name) => HASHED.test(name))) {
@@ -18,6 +18,6 @@ export const findGemini: Finder = async (base, project, { cwd }) => {
   }
   return names.flatMap((name) => {
     const folder = readText(join(base, name, '.project_root'))?.trim() || folderOf.get(name);
-    return folder && owns(project, folder) ? filesUnder(join(base, name, 'chats'), /\.jsonl?$/) : [];
+    return folder && owns(project, folder) ? filesUnder(join(base, name, 'chats'), /\.jsonl?$/, undefined, warn) : [];
   });
 };

@@ -10,9 +10,9 @@ const LOGS = ['updates.jsonl', 'chat_history.jsonl'];
 
 export const findGrok: Finder = async (home, project, _, warn) => {
   const base = join(home, 'sessions');
-  const logs = entriesOf(base)
+  const logs = entriesOf(base, warn)
     .filter(({ name }) => owns(project, readText(join(base, name, '.cwd'))?.trim() ?? percentDecoded(name)))
-    .flatMap(({ name }) => entriesOf(join(base, name)).map((session) => join(base, name, session.name)))
+    .flatMap(({ name }) => entriesOf(join(base, name), warn).map((session) => join(base, name, session.name)))
     .flatMap((session) => LOGS.map((log) => join(session, log)).find(statOf) ?? []);
   // The community CLI of the same name.
   const store = join(home, 'grok.db');

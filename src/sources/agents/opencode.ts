@@ -18,7 +18,7 @@ export const findOpenCode: Finder = async (folder, project, _, warn) => {
     return sessions.filter((session) => !session.parent_id);
   }
   let sources: string[] = [];
-  for (const { name } of entriesOf(folder).filter((entry) => STORE.test(entry.name))) {
+  for (const { name } of entriesOf(folder, warn).filter((entry) => STORE.test(entry.name))) {
     const store = join(folder, name);
     sources = sources.concat(await conversationsIn(store, project, list).catch((error) => warn(store, error)));
   }
