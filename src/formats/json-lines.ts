@@ -51,7 +51,7 @@ export function readJsonLines(
     const record = parseLean?.(bytes) ?? parseJson(bytes.toString());
     if (record !== undefined) return take(record, line);
     const { records, damaged } = salvage(bytes.toString());
-    const opensSpreadRecord = bytes.length <= 2 && bytes[0] === 0x7b;
+    const opensSpreadRecord = bytes.length <= 2 && (bytes[0] === 0x7b || bytes[0] === 0x5b);
     if (damaged) context.skip(line, opensSpreadRecord ? SPREAD_OUT : 'it is not valid JSON');
     for (const whole of records) take(whole, line);
   }, context.earlier?.bookmark.cursor);

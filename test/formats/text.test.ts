@@ -31,12 +31,34 @@ describe('pasted text', () => {
     ['User：', 'Assistant：'],
     ['You\n', 'ChatGPT\n'],
     ['## Prompt:\n', '## Response:\n'],
+    ['User - ', 'Assistant - '],
+    ['User> ', 'Assistant> '],
+    ['=== USER ===\n', '--- assistant ---\n'],
+    ['## User 1\n', '## Assistant 1\n'],
+    ['Human: ', 'Claude Sonnet 4.5: '],
+    ['#### You asked:\n', '#### ChatGPT replied:\n'],
+    ['10:02 User: ', '10:03 PM AI: '],
+    ['## User\n', '## Assistant (Build · a-model-with-a-very-long-name-20260101 · 13.2s)\n'],
   ])('%j and %j', async (user, agent) => {
     const text = `# A chat\nSaved on Monday\n\n${user}add a retry\n\n${agent}Added.\n\n---\n\n${user}no, use backoff\n${agent}Changed.`;
     expect(await digestOf(text)).toMatchObject({
       prompts: ['add a retry', 'no, use backoff'],
       replies: ['Added.', 'Changed.'],
     });
+  });
+
+  test.each([
+    ["VS Code's Copy All", 'some-account: one\n\nGitHub Copilot: a\n\nsome-account: two\n\nGitHub Copilot: b'],
+    ['tags', '<user>\none\n</user>\n<assistant>\na\n</assistant>\n<user>\ntwo\n</user>\n<assistant>\nb\n</assistant>'],
+    ['a fence around it all', `${FENCE}text\nUser: one\nAssistant: a\nUser: two\nAssistant: b\n${FENCE}\n`],
+    [
+      "Copilot CLI's /share",
+      ['User\n\none', '`bash`\n\n$ ls', 'Copilot\n\na', 'User\n\ntwo', 'Copilot\n\nb']
+        .map((entry) => `<sub>2s</sub>\n\n### ${entry}\n`)
+        .join('\n---\n\n'),
+    ],
+  ])('%s', async (_, text) => {
+    expect(await digestOf(text)).toMatchObject({ prompts: ['one', 'two'], replies: ['a', 'b'] });
   });
 
   test('styles may be mixed, and lines may end in CR', async () => {
@@ -50,6 +72,7 @@ describe('pasted text', () => {
     ['a longer fence', `\`${FENCE}\n${FENCE}\nAssistant: b\n${FENCE}\n\`${FENCE}`],
     ['settings', 'my config:\nuser: root\nmodel: large\n    assistant: off'],
     ['a quotation', 'you wrote\n> Assistant: done\n> User: thanks\nbut it fails'],
+    ['a list of accounts', 'these fail:\nUser 1: admin\nUser - guest\nAssistant - none'],
     ['a sentence', 'fix it\nUser accounts: these are broken\nQuestion: why?'],
   ])('names in %s are no speakers', async (_, prompt) => {
     expect((await digestOf(`User: ${prompt}\nAssistant: Done.\nUser: next`)).prompts).toEqual([prompt, 'next']);

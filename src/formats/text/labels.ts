@@ -16,14 +16,16 @@ const USERS = 'user|human|you|me|prompt|question|developer';
 const AGENTS =
   'assistant|ai(?: assistant)?|chatgpt|gpt(?:-[\\w.]{1,12})?|claude(?: code)?|gemini|(?:github )?copilot|cursor|codex|grok|deepseek|perplexity|bard|llm|bot|agent|model|response|answer';
 const ALSO_PROSE = /^(?:you|me|prompt|question|developer|cursor|llm|bot|agent|model|response|answer)$/i;
-const ASIDE = String.raw`(?: ?[([][^()[\]]{1,40}[)\]])?`;
+const ASIDE = String.raw`(?: ?[([][^()[\]]{1,80}[)\]])?`;
+/** A model's version, or a turn's number. */
+const NUMBERED = String.raw`((?: (?:\d[\w.]{0,5}|sonnet|opus|haiku|pro|flash|mini)){0,3})`;
 const LABEL = new RegExp(
   [
     String.raw`^([ \t]{0,12}(?:> ?){0,3}(?:[-*•] |\d{1,4}[.)] )?)`,
-    // A heading, a time, a pictogram, and emphasis or quotes.
-    String.raw`((?:#{1,6} {1,3})?(?:\[[\d:./ TZ-]{4,24}(?: ?[AP]M)?\] )?[*_"'“‘[<]{0,3}(?:[\uD800-\uDFFF\u200D\uFE0F\u2600-\u27BF]{1,8} ?[*_]{0,2})?)`,
-    `(?:(${USERS})|(${AGENTS}))( said)?${ASIDE}`,
-    String.raw`[*_"'”’\]>]{0,3}${ASIDE}(?: ?([:：])(?:[*_]{1,3}(?=\s|$)|["”\]](?=\s|$))?(.*)|\s*)$`,
+    // A heading or a bar, a time, a pictogram, and emphasis or quotes.
+    String.raw`((?:(?:#{1,6}|[=-]{2,40}) {1,3})?(?:\[[\d:./ TZ-]{4,24}(?: ?[AP]M)?\] |\d\d?:\d\d(?::\d\d)?(?: ?[AP]M)? )?[*_"'“‘[<]{0,3}(?:[\uD800-\uDFFF\u200D\uFE0F\u2600-\u27BF]{1,8} ?[*_]{0,2})?)`,
+    `(?:(${USERS})|(${AGENTS}))${NUMBERED}( said| asked| replied)?${ASIDE}`,
+    String.raw`[*_"'”’\]>]{0,3}${ASIDE}(?: [=-]{2,40})?(?: ?([:：]|>(?= )|(?<= )[-–—](?= ))(?:[*_]{1,3}(?=\s|$)|["”\]](?=\s|$))?(.*)|\s*)$`,
   ].join(''),
   'is',
 );
@@ -31,12 +33,14 @@ const LABEL = new RegExp(
 function labelOn(line: string, index: number): Label | undefined {
   const match = LABEL.exec(line);
   if (!match) return undefined;
-  const [, margin = '', dress, user, agent, said, colon, rest = ''] = match;
+  const [, margin = '', dress, user, agent, numbered, said, colon, rest = ''] = match;
   const name = user ?? agent;
   // `user:root` and `user://` are no labels.
   if (name === undefined || (name === name.toLowerCase() && colon === ':' && /^\S/.test(rest) && !dress))
     return undefined;
-  const strength = !colon && !dress && !said ? 0 : said || !ALSO_PROSE.test(name) ? 2 : 1;
+  const isPlain = (colon === undefined || colon === ':' || colon === '：') && !(numbered && user);
+  const isSure = isPlain && (said ? said === ' said' || colon !== undefined : !ALSO_PROSE.test(name));
+  const strength = !colon && !dress && !said ? 0 : isSure ? 2 : 1;
   // `**User:**hello` closes its emphasis with no space after.
   const words = /[*_]$/.test(dress ?? '') && !/^[^:：]*[*_][:：]/.test(line) ? rest.replace(/^[*_]{2}/, '') : rest;
   return { index, isUser: user !== undefined, name, rest: words, margin: margin.replace(/\d+/, '1'), strength };
@@ -53,6 +57,18 @@ function surest(labels: Label[]): Label[] {
   );
 }
 
+/** VS Code's "Copy All" calls the person by their GitHub name, which starts the text. */
+function labelsOfAccount(lines: string[], others: Label[]): Label[] {
+  const name = /^([\w-]{1,39}): /.exec(lines.find((line) => line.trim() !== '') ?? '')?.[1];
+  if (name === undefined || !others.some((label) => label.name === 'GitHub Copilot' && label.rest !== '')) return [];
+  if (others.some((label) => label.name === name)) return [];
+  return lines.flatMap((line, index) =>
+    line.startsWith(`${name}: `)
+      ? [{ index, isUser: true, name, rest: line.slice(name.length + 1), margin: '', strength: 2 }]
+      : [],
+  );
+}
+
 /** The labels that name a speaker, as opposed to those quoted in a message. */
 export function speakersIn(lines: string[]): Label[] {
   const inCode = codeLines(lines);
@@ -61,7 +77,8 @@ export function speakersIn(lines: string[]): Label[] {
     const label = inCode[index] ? undefined : labelOn(lines[index] as string, index);
     if (label) found.push(label);
   }
-  const labels = surest(found);
+  const ofAccount = found.some(({ isUser, strength }) => isUser && strength === 2) ? [] : labelsOfAccount(lines, found);
+  const labels = surest(found.concat(ofAccount).sort((a, b) => a.index - b.index));
   const user = labels.find(({ isUser }) => isUser);
   const isAligned = ({ margin }: Label): boolean => margin.length < 2 || margin === user?.margin;
   // In some pastes every answer is quoted or indented, and no prompt is.

@@ -8,9 +8,21 @@ import { linesOf, withoutRule } from './lines.ts';
 /** What comes along when a chat is copied from a web page. */
 const PAGE_FOOTER = /^(?:ChatGPT|Claude|Gemini) can make mistakes\b/;
 
+/** A tag that closes a message, or the time above each entry of Copilot CLI's `/share`. */
+const ENDING = /^(?:<\/(?:user|human|assistant)>|<sub>.{1,40}<\/sub>)\s*$/i;
+
+/** A whole chat may have been copied with the fence around it. */
+function withoutOuterFence(lines: string[]): string[] {
+  const [first, last] = [lines.findIndex((line) => line.trim()), lines.findLastIndex((line) => line.trim())];
+  const isFenced = /^`{3,}\w*\s*$/.test(lines[first] ?? '') && /^`{3,}\s*$/.test(lines[last] ?? '');
+  return isFenced && speakersIn(lines).length === 0 ? lines.with(first, '').with(last, '') : lines;
+}
+
 function messageOf(lines: string[], { index, rest, margin, isUser }: Label, end: number | undefined): string {
-  const body = lines
-    .slice(index + 1, end)
+  const own = lines.slice(index + 1, end);
+  const ending = own.findIndex((line) => line[0] === '<' && ENDING.test(line));
+  const body = own
+    .slice(0, ending < 0 ? undefined : ending)
     .filter((line) => (line[0] !== 'C' && line[0] !== 'G') || !PAGE_FOOTER.test(line));
   // The lines of a quoted or indented message share its label's margin.
   const unwrapped = /^[ \t>]+$/.test(margin)
@@ -22,7 +34,7 @@ function messageOf(lines: string[], { index, rest, margin, isUser }: Label, end:
 }
 
 export const readPasted: Reader = (input, { named }) => {
-  const lines = linesOf(input);
+  const lines = withoutOuterFence(linesOf(input));
   const speakers = speakersIn(lines);
   // Prompts alone are taken for a conversation only on the user's word.
   if (!speakers.some(({ isUser }) => isUser) || (!named && speakers.every(({ isUser }) => isUser))) {
