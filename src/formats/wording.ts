@@ -29,13 +29,23 @@ export function declineReason(text: string): string {
 }
 
 const INJECTED =
-  /^\s*(?:<(?:environment_context|user_instructions|user_info|session_context|hook_context|skill-context|turn_aborted)[ >]|# AGENTS\.md instructions for |Here are the answers the other agent provided\.)/;
+  /^\s*(?:<(?:environment_context|user_instructions|user_info|session_context|hook_context|skill-context|turn_aborted|system_notification)[ >]|# AGENTS\.md instructions for |Here are the answers the other agent provided\.)/;
+/** What Cursor says in the person's place when a task in the background ends, and the buttons of Copilot Chat. */
+const IN_THEIR_NAME =
+  /^\s*(?:Briefly inform the user about the task result|Perform any necessary follow-up actions|@agent (?:Try Again\s*$|(?:Continue|Pause|Cancel|Enable|Accepted|Dismissed): "))/;
+const CODEX_REQUEST = '## My request for Codex:';
+
+export const isSaidForThem = (text: string): boolean => IN_THEIR_NAME.test(text);
 
 /** What a person said in a message of any agent's; empty when a program wrote all of it. */
 export function typedText(raw: string): string {
   const start = raw.indexOf('<user_query>');
-  const end = raw.lastIndexOf('</user_query>');
-  if (start >= 0 && end > start) return raw.slice(start + '<user_query>'.length, end);
+  const end = start < 0 ? -1 : raw.lastIndexOf('</user_query>');
+  const query = end > start ? raw.slice(start + '<user_query>'.length, end) : undefined;
+  if (isSaidForThem(query ?? raw)) return '';
+  if (query !== undefined) return query;
+  if (raw.startsWith('# ') && raw.includes(CODEX_REQUEST))
+    return raw.slice(raw.lastIndexOf(CODEX_REQUEST) + CODEX_REQUEST.length);
   return INJECTED.test(raw) ? '' : humanText(raw);
 }
 

@@ -88,6 +88,26 @@ test("Cursor: a turn that ends in the error of a person's stop is an interrupt",
   expect(await digestOf(WRITERS.cursorTranscript(talk()) + stop)).toMatchObject({ interrupts: 1, apiErrors: [] });
 });
 
+test.each([
+  [
+    'cursorMarkdown',
+    '<system_notification>\nA task ended.\n</system_notification>\n<user_query>Briefly inform the user about the task result and go on.</user_query>',
+    [],
+  ],
+  ['cursorTranscript', 'Briefly inform the user about the task result and go on.', []],
+  ['specStory', '@agent Continue: "Continue to iterate?"', []],
+  [
+    'specStory',
+    '# Context from my IDE setup:\n\n## Open tabs:\n- a.ts\n\n## My request for Codex:\nSort it',
+    ['Sort it'],
+  ],
+  ['geminiLog', 'Please continue.', []],
+])("%s: a client's words in the user's role are no prompt", async (name, prompt, typed) => {
+  const [first, second] = talk().exchanges;
+  const { prompts } = await digestOf(WRITERS[name](talk({ exchanges: [first, { ...second, prompt }] })));
+  expect(prompts).toEqual([first.prompt, ...typed]);
+});
+
 describe('OpenCode 2', () => {
   const tool = (command, state) => ({
     type: 'tool',

@@ -9,12 +9,11 @@ import { ORIGINS } from '../origins.ts';
 import { Recorder } from '../recorder.ts';
 import { momentOf } from '../role-messages.ts';
 import { textOf } from '../tools.ts';
+import { isSaidForThem } from '../wording.ts';
 import { pathOf, ResponseTools } from './chat-tools.ts';
 import { ChatState, type Request } from './mutations.ts';
 
 const CANCELLED = 2;
-/** Older files do not mark a click on one of these buttons. */
-const BUTTON = /^@agent (?:Try Again$|(?:Continue|Pause|Cancel|Enable|Accepted|Dismissed): ")/;
 
 /** The words of a response item. A file's name in a sentence is an item of its own. */
 function wordsOf({ kind, value, content, inlineReference, name }: Fields): string {
@@ -28,7 +27,8 @@ function addRequest(recorder: Recorder, { fields: request, line }: Request): voi
   const typed = stringOf(request.message) ?? stringOf(fieldsOf(request.message).text) ?? '';
   const started = momentOf(request.timestamp);
   recorder.at(line, started, request.requestId);
-  if (!request.confirmation && !request.isSystemInitiated && !BUTTON.test(typed)) recorder.prompt(typed);
+  // Older files do not mark a click on a button.
+  if (!request.confirmation && !request.isSystemInitiated && !isSaidForThem(typed)) recorder.prompt(typed);
 
   const result = fieldsOf(request.result);
   const metadata = fieldsOf(result.metadata);

@@ -5,6 +5,7 @@ import { ORIGINS } from '../origins.ts';
 import { Recorder } from '../recorder.ts';
 import { momentOf, recordMessage } from '../role-messages.ts';
 import { linesOf, sectionsOutsideCode, withoutRule } from '../text/lines.ts';
+import { typedText } from '../wording.ts';
 
 /** What tools such as cursor-history write: one conversation, or a list of them. */
 export const readCursorJson: Reader = (input, context) => {
@@ -36,7 +37,7 @@ export const readCursorMarkdown: Reader = (input) => {
   });
   const recorder = new Recorder();
   for (const { mark, body, line } of sections) {
-    if (mark === 'User') recorder.at(line).prompt(withoutRule(body));
+    if (mark === 'User') recorder.at(line).prompt(typedText(withoutRule(body)));
     else recorder.at(line).reply(withoutRule(body));
   }
   const title = before

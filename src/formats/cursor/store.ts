@@ -7,7 +7,7 @@ import { ORIGINS } from '../origins.ts';
 import { argumentsOf, Recorder } from '../recorder.ts';
 import { momentOf, outcomeOfStatus, resultText } from '../role-messages.ts';
 import { mcpName } from '../tools.ts';
-import { outcomeOfText } from '../wording.ts';
+import { outcomeOfText, typedText } from '../wording.ts';
 
 const [USER, ASSISTANT] = [1, 2];
 /** `;` follows `:`, so a range of keys is a prefix, and is found through the index. */
@@ -39,7 +39,7 @@ function addBubbles(recorder: Recorder, context: ReadContext, bubbles: Fields[],
     // A store has no lines, so a bubble's place in its conversation stands for one.
     recorder.at(index + 1, ts, bubble.bubbleId ?? bubble.id);
     if (type === USER || type === 'user') {
-      if (!bubble.isSimulatedMsg) recorder.prompt(stringOf(text || rawText) ?? '');
+      if (!bubble.isSimulatedMsg) recorder.prompt(typedText(stringOf(text || rawText) ?? ''));
     } else if (type === ASSISTANT || type === 'ai') {
       const { inputTokens: input, outputTokens: output } = fieldsOf(tokenCount);
       if (input || output || thinking || text) recorder.usage(model, { input, output, thinking: thinking ? 1 : 0 });

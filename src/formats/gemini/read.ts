@@ -13,7 +13,7 @@ import { GeminiLog, type Message } from './log.ts';
 
 const ATTACHED_FILES = '--- Content from referenced files ---';
 const FROM_CLIENT =
-  /^(?:System: |<state_snapshot>|This is the Gemini CLI\. We are setting up|I ran the following shell command:|Here is (?:a summary of changes in )?the user's editor context)/;
+  /^(?:System: |Please continue\.$|<state_snapshot>|This is the Gemini CLI\. We are setting up|I ran the following shell command:|Here is (?:a summary of changes in )?the user's editor context)/;
 const HOUSEKEEPING =
   /^(?:\?$|\/(?:about|auth|chat|compress|directory|docs|editor|extensions|privacy|restore|settings|tools)(?: .{0,40})?$)/;
 const OPENING = /^(?:<untrusted_context>\n)?(?:Output: )?/;
