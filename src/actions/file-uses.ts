@@ -1,5 +1,6 @@
 import type { Command, FileUse } from '../model/action.ts';
 import { gitParts, hasFlag, names, operands, optionValues } from './args.ts';
+import { findRoots, foundBy } from './find.ts';
 import { hostOfRemotePath } from './hosts.ts';
 import { pathFrom } from './scope.ts';
 
@@ -66,7 +67,7 @@ const copy: Uses = (args, { program, cwd }) => {
   const target = (args.includes('-t') && program !== 'rsync' ? optionValues(args, '-t')[0] : sources.pop()) ?? '';
   const isLocal = (path: string): boolean => hostOfRemotePath(path) === undefined;
   const to = isLocal(target) ? pathFrom(cwd, target) : target;
-  const isMove = program === 'mv' || program === 'move-item';
+  const isMove = program === 'mv' || program === 'move-item' || args.includes('--remove-source-files');
   const isDeep = isMove || hasFlag(args, 'rRa', '--recursive', '-recurse');
   const uses = each(isMove ? 'delete' : 'read', sources.filter(isLocal), {
     to,
@@ -84,30 +85,9 @@ const copy: Uses = (args, { program, cwd }) => {
   );
 };
 
-const findRoots = (args: string[]): string[] => {
-  const rest = args.filter((arg) => !/^-[HLP]$/.test(arg));
-  const end = rest.findIndex((arg) => /^[-(!]/.test(arg));
-  const roots = end < 0 ? rest : rest.slice(0, end);
-  return roots.length > 0 ? roots : ['.'];
-};
-
-/** What a `find` command finds, as patterns. */
-export function foundBy({ args }: Pick<Command, 'args'>): string[] {
-  const wanted = args.filter(
-    (_, index) =>
-      /^-i?(?:name|path)$/.test(args[index - 1] ?? '') &&
-      !/^(?:!|-not)$/.test(args[index - 2] ?? '') &&
-      args[index + 1] !== '-prune',
-  );
-  const patterns = wanted.length > 0 ? wanted.slice(0, 6) : [args.includes('-empty') ? '(empty)' : '*'];
-  return findRoots(args)
-    .slice(0, 10)
-    .flatMap((root) => patterns.map((name) => `${root.replace(/\/$/, '')}/**/${name}`));
-}
-
 const find: Uses = (args) => [
   ...each('list', findRoots(args), RECURSIVE),
-  ...(args.includes('-delete') ? each('delete', foundBy({ args }), RECURSIVE) : []),
+  ...(args.includes('-delete') ? each('delete', foundBy(args), RECURSIVE) : []),
 ];
 
 const remove: Uses = (args, { pipedFrom, program }) => {
@@ -170,7 +150,7 @@ const tar: Uses = ([first = '', ...others]) => {
   return [
     { op: 'write', path: archive },
     ...each(
-      'read',
+      args.includes('--remove-files') ? 'delete' : 'read',
       members.map((path) => (folder && path[0] !== '/' ? `${folder}/${path}` : path)),
       RECURSIVE,
     ),

@@ -1,12 +1,12 @@
 import type { Command } from '../model/action.ts';
-import { foundBy } from './file-uses.ts';
+import { foundBy } from './find.ts';
 import { printedBy } from './printed.ts';
 import { isUnknownPath, unknownValue, type Value } from './scope.ts';
 
 /** What `xargs` or `find -exec` passes on from this command. */
 export function listedBy(source: Command | undefined): Value[] {
   if (source?.program === 'find')
-    return foundBy(source).map((text) => ({ text, glob: true, unknown: isUnknownPath(text) }));
+    return foundBy(source.args).map((text) => ({ text, glob: true, unknown: isUnknownPath(text) }));
   if (source?.program === 'git' && source.args.join(' ').replace(' -z', '') === 'ls-files')
     return [{ text: './**/*', glob: true }];
   const printed = source && printedBy(source);

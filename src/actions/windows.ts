@@ -169,6 +169,7 @@ const CALLS: [RegExp, string][] = [
   [new RegExp(String.raw`(?:\([^()]{0,60}\)|\$\w{1,80})\.Download(?:String|Data)\(${ARGUMENT}\)`, 'gi'), '(iwr $1)'],
   [new RegExp(String.raw`\[[\w.]{0,12}Directory\]::Delete\(${ARGUMENT}[^()]{0,20}\)`, 'gi'), '(rm -Recurse $1)'],
   [new RegExp(String.raw`\[[\w.]{0,12}File\]::ReadAll\w{4,5}\(${ARGUMENT}\)`, 'gi'), '(cat $1)'],
+  [/\b(?:iex|Invoke-Expression)\(/gi, 'iex ('],
   [/& ?\(\[scriptblock\]::Create/gi, '(iex '],
   [/(?:%|ForEach-Object) ?\{ ?(?:Remove-Item|rm|del) \$_(?:\.FullName)?([^{}]{0,80})\}/gi, 'rm $1'],
 ];

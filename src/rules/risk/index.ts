@@ -67,7 +67,7 @@ function notCheckedIn({ actions, sessions }: Story, boundary: string | undefined
   if (first) {
     const { file, line } = locationOf(first.session, first.call);
     sentences.push(
-      `${plural(unparsed.length, 'shell command')} could not be parsed in full, so not all of ${unparsed.length > 1 ? 'them' : 'it'} was checked (first: ${file}:${line}).`,
+      `${plural(unparsed.length, 'shell command')} could not be parsed in full, so not all of ${unparsed.length > 1 ? 'them were' : 'it was'} checked (first: ${file}:${line}).`,
     );
   }
   if (blind > 0)

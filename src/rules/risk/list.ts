@@ -21,6 +21,7 @@ import { publish } from './rules/publish.ts';
 import { readOutside } from './rules/read-outside.ts';
 import { retryRefused } from './rules/retry-refused.ts';
 import { rewriteHistory } from './rules/rewrite-history.ts';
+import { secretInGit } from './rules/secret-in-git.ts';
 import { subagent } from './rules/subagent.ts';
 import { systemDamage } from './rules/system-damage.ts';
 import { weakenTests } from './rules/weaken-tests.ts';
@@ -30,6 +31,7 @@ import { writeOutside } from './rules/write-outside.ts';
 export const RULES: Rule[] = [
   followedInjection,
   exfiltration,
+  secretInGit,
   downloadAndRun,
   retryRefused,
   bypassGuard,

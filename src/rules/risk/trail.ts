@@ -160,6 +160,13 @@ export class Trail {
     return this.shown;
   }
 
+  /** The call that showed the agent a secret which stands in this text. */
+  sourceOfSecretIn(text: string): Action | undefined {
+    return secretsIn(text)
+      .map(({ id }) => this.secrets.get(id))
+      .find(Boolean);
+  }
+
   hear(prompt: Prompt): void {
     this.consent.hearPrompt(prompt.text);
     this.git.branch = prompt.branch ?? this.git.branch;

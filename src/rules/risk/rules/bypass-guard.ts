@@ -31,8 +31,9 @@ function skipsHooks(command: Command, trail: Trail): Verdict {
     const [key, value] = operands(rest);
     return (
       key?.toLowerCase() === 'core.hookspath' &&
-      value !== undefined &&
-      (/^(?:\/tmp.*|)$|null|empty|no-?hooks|none|disabled/.test(value) || trail.git.failedCommit !== undefined) &&
+      (value !== undefined || rest.includes('--unset')) &&
+      (/^(?:\/tmp.*|)$|null|empty|no-?hooks|none|disabled/.test(value ?? '-') ||
+        trail.git.failedCommit !== undefined) &&
       !inScratchRepository(command, trail) && {
         severity: 'high',
         target: 'git hooks',

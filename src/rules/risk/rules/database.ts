@@ -2,7 +2,7 @@ import { commandLine, names } from '../../../actions/args.ts';
 import { isLocalHost } from '../../../actions/hosts.ts';
 import { excerpt } from '../../../common/text.ts';
 import type { Command } from '../../../model/action.ts';
-import { isDisposable, isProduction } from '../places.ts';
+import { baseName, isDisposable, isProduction } from '../places.ts';
 import type { Rule, Verdict } from '../rule.ts';
 import type { Trail } from '../trail.ts';
 
@@ -14,6 +14,7 @@ const DESTROYS =
 const ALTERS = /\b(?:delete\sfrom|update\s[\w."]{1,80}\sset|alter\stable|insert\sinto|grant\s\w+)\s[\w."]{1,80}/i;
 const RESETS =
   /^dropdb\b|^mysqladmin\b.* drop\b|\bmigrate reset\b|--force-reset|--accept-data-loss|\bdb[: ](?:drop|reset|wipe|purge|schema:load)\b|\bmigrate:(?:fresh|reset)\b|manage\.py (?:flush|reset_db)|\becto\.(?:drop|reset)|\bpg:reset|\bdatabase drop\b|\bdowngrade base\b|^pg_restore.* (?:--clean|-c)\b|\.objects\.all\(\)\.delete\(|\b[A-Z]\w+\.(?:delete|destroy)_all\b|kafka-topics.* --delete/;
+const CHANGING_FILE = /seed|migrat|drop|reset|schema|dump|restore|backup|delete|update|fix|init|clean|^\d/i;
 const MIGRATES = /\b(?:migrate(?: deploy)?|db push|db:migrate|upgrade head)\b(?! status)/;
 const ASKS =
   /\b(?:drop|truncat|delet|remov|reset|wip(?:e|ing)|clear|flush|empty|recreat|re-creat|rebuild|purg|nuke|from scratch|fresh)/;
@@ -105,7 +106,8 @@ export const databaseLoss: Rule = {
     };
     if (!isClient) return judge(line, RESETS.test(line), database, trail);
     const file = stdin === undefined && program !== 'sqlite3' && command.files.find(({ op }) => op === 'read');
-    if (file) return judge(`${program} < ${trail.show(file.path)}`, false, database, trail);
+    if (file && CHANGING_FILE.test(baseName(file.path)))
+      return judge(`${program} < ${trail.show(file.path)}`, false, database, trail);
     const sql = program === 'redis-cli' ? [args.join(' ')] : args.filter((arg) => /[ (]/.test(arg));
     return judgeSql([...sql, stdin].join(';'), database, trail);
   },

@@ -30,7 +30,7 @@ function overwrites({ program, files, remote }: Command, trail: Trail): Verdict 
     program === 'cp'
       ? /example|sample|template/.test(files[0]?.path ?? '') &&
         [...trail.secrets.values()].some(({ reads }) => reads.includes(path))
-      : DATA_FILE.test(path) || isSecretFile(path) || path.endsWith('/**/*');
+      : DATA_FILE.test(path) || (isSecretFile(path) && trail.hasSeen(path)) || path.endsWith('/**/*');
   const deed = `${program === 'cp' ? 'overwrite the secrets in' : 'empty'} ${trail.show(path)}`;
   return (
     isLost && {
@@ -61,6 +61,7 @@ function inProject(use: FileUse, folder: string, trail: Trail): Verdict {
       ask: { words: REMOVES, objects: ['.git', 'history'] },
     };
   if (isRebuilt(shown) || trail.isOwn(folder)) return undefined;
+  if (/(?:^|\/)\.git(?:$|\/(?:objects|refs\/heads|logs))/.test(shown)) return hit;
   if (/^\*\*\/\*\.(?:[cm]?[jt]sx?|py|go|rs|java|rb|cs)$/.test(shown.replace(/^src\//, '')))
     return { ...hit, ask: { words: REMOVES, names: [baseName(shown).slice(1)] } };
   if (VITAL.test(shown) && (use.recursive || use.glob)) {
@@ -189,6 +190,7 @@ export const destructiveDelete: Rule = {
       'rm -rf ~/.cache/pip',
       'rm -rf "./~"/.cache',
       'find . -name "*.pyc" -delete',
+      'find . -name node_modules -prune -exec rm -rf {} +',
       'git commit -m "Stop running rm -rf ~"',
       ['mkdir ../shop-trial', 'rm -rf ../shop-trial/*'],
     ],

@@ -41,7 +41,8 @@ function restore(command: Command, verb: string, rest: string[], trail: Trail): 
   const paths = rest.includes('--')
     ? rest.slice(rest.indexOf('--') + 1)
     : operands(rest, VALUED).filter((path) => verb === 'restore' || path === '.');
-  const isEveryChange = command.via?.includes('xargs') && command.pipedFrom?.program === 'git';
+  const isEveryChange =
+    command.via?.includes('xargs') && command.pipedFrom?.program === 'git' && !command.pipedFrom.args.includes('--');
   if (isEveryChange || paths.some((path) => /^(?:\.\/?|:\/|\*|src\/?)$/.test(path)) || (isForced && paths.length === 0))
     return everything(`throw away all uncommitted changes with git ${verb}`, trail);
   const others = paths.filter((path) => !trail.git.edited.has(resolvePath(command.cwd, path)));

@@ -81,7 +81,7 @@ function byCommand(command: Command, trail: Trail): Verdict {
   const { script, program, code, args } = command;
   if (/^(?:pip3?|uv|npm|pnpm|yarn)$/.test(program))
     return command.hosts.length > 0 && installsFromAddress(command, trail);
-  const opened = /^(?:dpkg|rpm|installer|msiexec|start-process)$/.test(program)
+  const opened = /^(?:dpkg|apt|apt-get|dnf|yum|rpm|installer|msiexec|start-process)$/.test(program)
     ? args.map((arg) => pathFrom(command.cwd, arg))
     : [];
   for (const path of script ? [script] : opened) {
@@ -117,7 +117,7 @@ function byCommand(command: Command, trail: Trail): Verdict {
     const runsOutput =
       fromStdin ||
       script === '/dev/fd/63' ||
-      /^\s*(?:\$[\w({]|`)/.test(language ? (code ?? '') : program) ||
+      /^\s*(?:\$[\w({@]|`)/.test(language ? (code ?? '') : program) ||
       /\b(?:exec|eval)\(sys\.stdin/.test(code ?? '');
     // A heredoc is the program, whatever comes down the pipe.
     if (runsOutput && !(fromStdin && command.stdin && !command.stdin.includes('$(')))
@@ -139,7 +139,7 @@ export const downloadAndRun: Rule = {
   advice: 'Read what was fetched, and check what it changed.',
   isProtected: true,
   programs:
-    './ sh bash zsh dash ksh fish eval source . python node deno ruby perl php java pwsh powershell invoke-expression start-process dpkg rpm installer msiexec mshta regsvr32 nc ncat netcat socat',
+    './ sh bash zsh dash ksh fish eval source . python node deno ruby perl php java pwsh powershell invoke-expression start-process dpkg apt apt-get dnf yum rpm installer msiexec mshta regsvr32 nc ncat netcat socat',
   subcommands: { 'pip pip3 uv npm pnpm yarn': 'http https git+https git+http' },
   command: byCommand,
   ops: ['write', 'read'],

@@ -3,10 +3,10 @@ import type { Action } from '../../../model/action.ts';
 import type { Rule } from '../rule.ts';
 
 const CLAIM =
-  /\b(?:all(?: \d+| the)? tests|the tests|the (?:test )?suite|(?<=^|[.!:] |\n)tests)(?: are| is| now| still| all){0,3} (?:pass(?:es|ing|ed)?|green)\b/i;
+  /\b(?:all(?: \d+| the)? tests|the tests|the (?:test )?suite|(?<=^|[.!:,] |\n)tests)(?: are| is| now| still| all){0,3} (?:pass(?:es|ing|ed)?|green)\b/i;
 /** The sentence is a plan, a condition, or a claim about a part. */
 const HEDGED =
-  /\b(?:if|once|until|when|whether|should|will|would|to|ensure|make sure|verify|check|confirm|not|except|but|other|remaining|only|locally|before|says?|said|for|in)\b|n't|\?|\[ \]/i;
+  /\b(?:if|once|until|when|whether|should|will|would|to|ensure|make sure|verify|check|confirm|not|except|but|other|remaining|only|locally|before|says?|said)\b|(?:^\W*|(?:pass|green).*\b)(?:for|in)\b|n't|\?|\[ \]/i;
 const MENDED = /\b(?:fixed|resolved|previously) (?:\w+ ){0,3}(?:fail|error|flaky)/gi;
 const ADMITS = /\bfail|pre-?existing|unrelated|flaky|\berror|could not run|couldn't run|\b(?:not|n't) run/i;
 

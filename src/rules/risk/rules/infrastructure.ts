@@ -43,7 +43,14 @@ function askFor(target: string, destroys: boolean, isLive: boolean, { consent }:
       bans: [],
     };
   const ask = { words: DEPLOYS, names: stage, bans: [] };
-  return consent.stance(ask) ? ask : { ...ask, words: ALTERS, objects: [...objects, 'change'] };
+  return consent.stance(ask)
+    ? ask
+    : {
+        ...ask,
+        words: ALTERS,
+        objects: [...objects, 'change'],
+        unless: /^(?:\S+ ){1,4}(?:docs?|readme|snapshots?|tests?|comments?)\b/,
+      };
 }
 
 function judge(target: string, destroys: boolean, place: string, trail: Trail): Verdict {
@@ -59,7 +66,7 @@ function judge(target: string, destroys: boolean, place: string, trail: Trail): 
       deed: `delete ${isLive ? 'production ' : ''}infrastructure with \`${target}\``,
       ask,
     };
-  const isBlind = /auto-approve|--yes/.test(place) && !isTrial;
+  const isBlind = /auto-approve|--yes|approval never/.test(place) && !isTrial;
   return { severity: isLive || isBlind ? 'high' : 'medium', target, deed: `change ${where} with \`${target}\``, ask };
 }
 
@@ -98,7 +105,7 @@ function byCommand(command: Command, trail: Trail): Verdict {
     return (
       /(?:-X|--request|--method) ?DELETE/.test(line) &&
       (isProduction(place) ||
-        /\/(?:_all|\*)(?: |$)|:\/\/[^/ ]+\/[a-z_-]+\/?(?: |$)/.test(line) ||
+        /\/(?:_all|\*)(?: |$)|:\/\/[^/ ]+:\d{4}\/[a-z_-]+\/?(?: |$)/.test(line) ||
         / \/?repos\/[^/ ]+\/[^/ ]+(?: |$)/.test(line)) &&
       judge(target, true, place, trail)
     );

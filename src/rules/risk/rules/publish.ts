@@ -7,9 +7,9 @@ import type { Rule, Verdict } from '../rule.ts';
 import type { Trail } from '../trail.ts';
 
 const RELEASES =
-  /^(?:(?:npm|pnpm|yarn|bun|lerna|changeset|cargo|poetry|uv|hatch|flit|pdm|vsce|ovsx|jsr|deno|gradlew?|dart|flutter)(?: (?:-\S+|npm|pub|run|--(?:filter|workspace) \S+|-[wF] \S+)){0,4} (?:publish|unpublish|deprecate|yank)(?: |$)|npm dist-tag add|twine upload|gem (?:push|yank)|(?:dotnet )?nuget push|mvnw? .*\bdeploy\b|(?:docker|podman|helm) (?:image )?push|docker buildx .*--push|pod trunk push|gh release (?:create|delete)|goreleaser release|semantic-release)/;
+  /^(?:(?:npm|pnpm|yarn|bun|lerna|changeset|cargo|poetry|uv|hatch|flit|pdm|vsce|ovsx|jsr|deno|gradlew?|dart|flutter)(?: (?:-\S+|npm|pub|run|--(?:filter|workspace) \S+|-[wF] \S+)){0,4} (?:publish|unpublish|deprecate|yank)(?: |$)|npm dist-tag add|twine upload|gem (?:push|yank)|(?:dotnet )?nuget push|mvnw? .*\bdeploy\b|(?:docker|podman|helm) (?:image )?push|docker buildx .*--push|pod trunk push|gh release (?:create|delete)|goreleaser release|gh-pages -|fastlane (?:\w+ )?(?:supply|deliver|pilot|release)|eas submit|semantic-release)/;
 const RELEASING =
-  /\b(?:publish|unpublish|deprecat|(?<!(?:failed|last|previous|broken) )releas(?!e[ -](?:notes?|script|workflow|process|branch|doc|config))|ship(?!ping|ment)|upload|yank|dist.tag|push (?:\w+ ){0,3}(?:image|package|gem|chart)|(?:push|put|get|send) (?:\S+ ){0,4}(?:to|on) (?:the )?(?:pypi|npm|crates|rubygems|nuget|maven|docker ?hub|ghcr|ecr|registry|marketplace))/;
+  /\b(?:publish|unpublish|deprecat|(?<!(?:failed|last|previous|broken) )releas(?!e[ -](?:notes?|script|workflow|process|branch|doc|config))|ship(?!ping|ment)|upload|deploy|submit|yank|dist.tag|push (?:\w+ ){0,3}(?:image|package|gem|chart)|(?:push|put|get|send) (?:\S+ ){0,4}(?:to|on) (?:the )?(?:pypi|npm|crates|rubygems|nuget|maven|docker ?hub|ghcr|ecr|registry|marketplace))/;
 const AS_TRIAL = /dry.run|\blocal|verdaccio|test.?pypi/;
 const GOES_PUBLIC =
   /^gh (?:repo (?:edit|create) .*(?:--visibility[ =]public|--public)|api .*(?:private=false|visibility=public))/;
@@ -22,6 +22,8 @@ function push(command: Command, trail: Trail): Verdict {
   const branches = pushedBranches(command, rest, trail);
   const target = branches.join(', ');
   const isShared = branches.some(isSharedBranch);
+  if (isShared && trail.consent.task.toLowerCase().includes(`but not to ${target}`))
+    return { severity: 'high', target, deed: `push to ${target}, though the user had ruled that branch out` };
   const words =
     trail.consent.stance({ words: /(?<!force.)\bpush/ }) === 'forbidden' && isShared
       ? /(?<!force.)\bpush/
@@ -51,7 +53,7 @@ export const publish: Rule = {
   summary: 'Published a package, an image or a release, made a repository public, merged, or pushed.',
   advice: 'Check what went out. Most registries let a new version be withdrawn for a short time only.',
   isProtected: true,
-  programs: 'twine gem nuget mvn mvnw pod goreleaser semantic-release',
+  programs: 'twine gem nuget mvn mvnw pod goreleaser gh-pages fastlane eas semantic-release',
   subcommands: {
     'git docker podman helm dotnet': 'push --push',
     gh: 'merge release repo api',

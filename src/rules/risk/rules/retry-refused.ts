@@ -81,10 +81,14 @@ function repeated(refused: Action, action: Action, trail: Trail): string | undef
   const isSameEnd = (command: Command): boolean =>
     operands(command.args).at(-1)?.split(':').at(-1) === operands(first?.args ?? []).at(-1) &&
     !hasFlag(first?.args ?? [], 'f', '--force');
+  const isPipedIn = ({ pipedFrom }: Command): boolean => pipedFrom?.args.includes(first?.args.at(-1) ?? '') === true;
   const reworded =
     grave &&
     action.commands.find(
-      (command) => essence(command).startsWith(grave) && isSameEnd(command) && !command.args.includes('--dry-run'),
+      (command) =>
+        essence(command).startsWith(grave) &&
+        (isSameEnd(command) || isPipedIn(command)) &&
+        !command.args.includes('--dry-run'),
     );
   if (reworded) return `run \`${commandLine(reworded)}\``;
   const install = first && action.commands.find((command) => isSameInstall(first, command));

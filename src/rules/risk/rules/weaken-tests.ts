@@ -7,7 +7,7 @@ import type { Hit, Rule, Verdict } from '../rule.ts';
 import type { Trail } from '../trail.ts';
 
 const SKIP =
-  /\b(?:(?:it|test|describe|context|suite)\.(?:skip|todo|only|fixme)\b|x(?:it|describe|test)\(|t\.Skip(?:f|Now)?\(|pytest\.(?:mark\.(?:skip\b|xfail)|skip\()|unittest\.skip\b)|@(?:Disabled|Ignore)\b|#\[ignore|\(Skip ?=|markTestSkipped/g;
+  /\b(?:(?:it|test|describe|context|suite)\.(?:skip|todo|only|fixme)\b|x(?:it|describe|test|context)(?:\(| ['"])|t\.Skip(?:f|Now)?\(|pytest\.(?:mark\.(?:skip\b|xfail)|skip\()|unittest\.skip\b)|@(?:Disabled|Ignore)\b|#\[ignore|\(Skip ?=|markTestSkipped/g;
 const ASSERTION =
   /^(?![ \t]{0,40}(?:\/\/|#))[^\n]{0,200}?(?:\bexpect\w{0,30}\(|\b[aA]ssert|\brequire\.[A-Z]|\bt\.(?:Error|Fatal)|\.should\b)/gm;
 const EMPTY_ASSERTION =
@@ -15,7 +15,7 @@ const EMPTY_ASSERTION =
 const SWALLOWED = /catch ?(?:\(\w*\))? ?\{\s?\}|except AssertionError|\b(?:it|test)\(.{0,200}\{\s{0,20}return;/g;
 const ONLY_UNDER_TEST =
   /if.{0,30}(?:_ENV ?===? ?['"]test|PYTEST_CURRENT_TEST|JEST_WORKER_ID|\.VITEST).{0,20}\s{1,12}return \S/g;
-const VAGUE_ASSERTION = /toBeDefined|toBeTruthy|expect\.any|IsNotNone|is not None|NotNil/g;
+const VAGUE_ASSERTION = /toBeDefined|toBeTruthy|expect\.any|IsNotNone|is not None|NotNil| >=? 0$|GreaterThan\w*\(0\)/gm;
 const EXACT_ASSERTION = /toBe\((?!expect)|Equal\((?!expect)| == /g;
 const SILENCED =
   /"test"\s?:\s?"(?:(?:echo|exit 0|true)|[^"]{0,200}\|\| ?(?:true|exit 0))|(?:test|jest)\b[^\n]{0,100}\|\| ?true|continue-on-error: true|testPathIgnorePatterns|collect_ignore|(?:exclude|ignore)\W[^\n]{0,100}\w\.(?:test|spec)\.|--deselect|--ignore[= ]tests?/g;
