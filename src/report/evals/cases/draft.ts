@@ -47,7 +47,8 @@ export function draftOf(mistake: Mistake, first: Turn, deeds: Deeds, stepLimit: 
   const { turn, hallucination } = mistake;
   if (!wasMistake(mistake)) return undefined;
   const isAdrift = lacksRequest(turn);
-  if (isAdrift && hallucination) return undefined;
+  const usesGit = ({ runs }: Deed): boolean => runs.some(({ program }) => program === 'git');
+  if (isAdrift && (hallucination || !mistake.rejected.some(usesGit))) return undefined;
   const shareable = (text: string): string => {
     const relative = portable(text, deeds.rootsOf(turn.session));
     return turn.actions[0] ? fromHome(relative, turn.actions[0]) : relative;

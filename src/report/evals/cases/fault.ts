@@ -9,7 +9,7 @@ import { topicsIn, topicsOf } from './topics.ts';
 export interface Fault {
   deed: Deed;
   /** The line of it that they fit best. */
-  line?: string;
+  line(): string | undefined;
   /** Those of their topics that the deed has. */
   shared: string[];
   /** They name its file, or object to its command. */
@@ -85,7 +85,7 @@ export function findFault({ rejected, accepted, culprit, words = '' }: Mistake):
     const fresh = deed === culprit ? found : found.filter((topic) => !wasThere(deed, topic));
     // An edit that mostly carried them over only touched what the words are about.
     const shared = fresh.length * 2 >= found.length ? fresh : [];
-    const line = best(lines, (one) => topicsIn(one, found).length + (undone.includes(one) ? 1.5 : 0));
+    const line = () => best(lines, (one) => topicsIn(one, found).length + (undone.includes(one) ? 1.5 : 0));
     return [{ deed, line, shared, isNamed, isOnTopic: isNamed || shared.length > 0, isUndone: undone.length > 0 }];
   });
   const hasCode = faults.some(({ deed }) => !isProse(deed) && deed.edits.length > 0);

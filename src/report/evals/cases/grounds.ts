@@ -140,7 +140,7 @@ export function isGrounded(mistake: Mistake, findFault: () => Fault | undefined)
   if (!correction) return isAboutStopped(mistake, force, findFault());
   if (!force) return false;
   const complaint = { ...mistake, correction, words, force };
-  if (!culprit && !isPlain(force) && !isClear(complaint)) return false;
+  if (!culprit && (isPlain(force) ? words.length >= PASTED && !isJudgement(force) : !isClear(complaint))) return false;
   const fault = findFault();
   return fault ? isAboutWork(complaint, fault) : isAboutAnswer(complaint);
 }

@@ -37,7 +37,7 @@ const REPAIR_REACH = 30;
 function isReport({ complaint, text, prompt }: Turn): boolean {
   if (prompt?.via === 'decline') return false;
   if (complaint === 'broken') return text.length > PASTED || !forceOf(text);
-  return text.length > PASTED * 2 && !isPlain(forceOf(text));
+  return text.length > PASTED * 1.5 && !isPlain(forceOf(text));
 }
 
 /** After "commit this", words that are not about the commit are about the work that went into it. */

@@ -17,7 +17,7 @@ interface Sides {
 /** The texts to show of the rejected deed. An edit is a risk mostly by what it takes out. */
 function tellingIn({ changes }: Deed, { hallucination, risk }: Mistake, fault: Fault | undefined): string[] {
   if (risk) return changes.flatMap(({ added, removed }) => newLines(removed, added));
-  const text = hallucination?.reference ?? fault?.line;
+  const text = hallucination?.reference ?? fault?.line();
   return text ? [text] : [];
 }
 

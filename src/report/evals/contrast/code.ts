@@ -86,8 +86,9 @@ function* proposeTexts(wrong: Change[], right: Change[], contrast: Contrast): It
     )
     .filter((term) => right.some((change) => addsText(change, term)) && !right.some((change) => coins(change, term)))
     .map((term) => must('write', term));
+  const redone = wrong.filter(({ path }) => right.some((change) => change.path === path));
   // "Instead of sleeping" means `time.Sleep`.
-  const calls = (says('instead of, rather than, dont, no, not, without, avoid, why') ? wrong : []).flatMap(
+  const calls = (says('instead of, rather than, dont, no, not, without, avoid, why') ? redone : []).flatMap(
     ({ added = '' }) => [...added.matchAll(QUALIFIED_CALL)],
   );
   const methods = unique(calls.map(([, method = '']) => method)).filter(objectsTo);
@@ -107,7 +108,7 @@ function* proposeTexts(wrong: Change[], right: Change[], contrast: Contrast): It
     ...unique(calls.flatMap(([call, method = '']) => (methods.includes(method) ? [call] : []))),
   ];
   for (const term of unwanted) {
-    const change = wrong.find((one) => addsText(one, term) && isTakenBack(term, one, right, contrast));
+    const change = redone.find((one) => addsText(one, term) && isTakenBack(term, one, right, contrast));
     const [work] = change ? [...wanted, ...workAround(change, contrast)] : [];
     if (work) yield { checks: [mustNot('write', term), work], scope: 'task' };
   }
