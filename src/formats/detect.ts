@@ -6,7 +6,7 @@ import { FORMATS, PASTED } from './index.ts';
 import { outlinesOf } from './outline.ts';
 
 /** A first line can hold a long paste or a few screenshots. */
-const REACHES = [2 ** 16, 2 ** 20, 2 ** 24, 2 ** 28];
+const REACHES = [2 ** 16, 2 ** 20, 2 ** 23, 2 ** 26];
 /** Most JSON tells its format in its first keys. */
 const GLANCE = 2 ** 11;
 const MOST_RECORDS = 2000;

@@ -17,9 +17,13 @@ export function statOf(path: string): Stats | undefined {
 export const isPlainFile = (path: string): boolean =>
   statOf(path)?.isFile() === true && !lstatSync(path).isSymbolicLink();
 
+/** Node's longest string is a little longer. */
+export const MAX_TEXT_BYTES = 500 * 2 ** 20;
+
 export function readText(path: string): string | undefined {
   try {
-    return statOf(path)?.isFile() ? readFileSync(path, 'utf8') : undefined;
+    const stat = statOf(path);
+    return stat?.isFile() && stat.size <= MAX_TEXT_BYTES ? readFileSync(path, 'utf8') : undefined;
   } catch {
     return undefined;
   }

@@ -4,12 +4,10 @@ import { crc32 } from 'node:zlib';
 import { sumBy } from '../common/collections.ts';
 import { SteerlogError } from '../common/errors.ts';
 import type { Cursor, Input } from '../model/format.ts';
-import { entriesOf, isPlainFile } from './folders.ts';
+import { entriesOf, isPlainFile, MAX_TEXT_BYTES } from './folders.ts';
 
 /** The longest real lines hold a few screenshots, some tens of megabytes. */
 const MAX_LINE_BYTES = 256 * 2 ** 20;
-/** Node's longest string is a little longer. */
-const MAX_TEXT_BYTES = 500 * 2 ** 20;
 
 const CHUNK_BYTES = 2 ** 17;
 const HEAD_BYTES = 2 ** 16;

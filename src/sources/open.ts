@@ -1,4 +1,4 @@
-import { fstatSync, readFileSync } from 'node:fs';
+import { createReadStream, fstatSync, readFileSync } from 'node:fs';
 import { SteerlogError } from '../common/errors.ts';
 import type { Input } from '../model/format.ts';
 import { statOf } from './folders.ts';
@@ -9,6 +9,8 @@ import { splitSource } from './stamp.ts';
 const ZSTD = '(\uFFFD/\uFFFD';
 const ZIP = /^PK[^ -~]{2}/;
 const SQLITE = 'SQLite format 3\0';
+
+const MAX_PIPE_BYTES = 2 ** 30;
 
 /** Where the bytes are: a path, an open file, or memory. */
 export type Bytes = string | number | Buffer;
@@ -25,18 +27,31 @@ async function unwrap(input: Input, bytes: Bytes, conversation?: string): Promis
   return { ...input, store: { ...store, conversation } };
 }
 
-const openBytes = (name: string, bytes: Buffer): Promise<Input> => unwrap(bytesInput(name, bytes), bytes);
+/** A pipe cannot be read twice, so it is held in memory. */
+export async function openPipe(name: string, pipe: AsyncIterable<Buffer>): Promise<Input> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of pipe) {
+    size += chunk.length;
+    if (size > MAX_PIPE_BYTES)
+      throw new SteerlogError(
+        `${name} is longer than the limit of 1 GiB for a pipe. Save it, and name it with --file.`,
+      );
+    chunks.push(chunk);
+  }
+  const bytes = Buffer.concat(chunks);
+  return unwrap(bytesInput(name, bytes), bytes);
+}
 
 /** `source` is a path, or `path#id` for one conversation of a SQLite store. */
 export async function openFile(source: string): Promise<Input> {
   const [path, conversation] = splitSource(source);
-  // A pipe, as in `--file <(…)`, can be read only once.
-  if (statOf(path)?.isFIFO()) return openBytes(path, readFileSync(path));
+  // As in `--file <(…)`.
+  if (statOf(path)?.isFIFO()) return openPipe(path, createReadStream(path));
   return unwrap({ ...fileInput(path), name: source }, path, conversation);
 }
 
 export async function openStdin(): Promise<Input> {
   if (fstatSync(0).isFile()) return unwrap(descriptorInput('stdin', 0), 0);
-  const { buffer } = await import('node:stream/consumers');
-  return openBytes('stdin', await buffer(process.stdin));
+  return openPipe('stdin', process.stdin);
 }

@@ -1,5 +1,6 @@
 import { crc32, deflateRawSync } from 'node:zlib';
 import { expect, test } from 'vitest';
+import { openPipe } from '../../src/sources/open.ts';
 import { talk, uuid, WRITERS } from '../support/agent-files.ts';
 import { sandbox } from '../support/sandbox.ts';
 
@@ -87,4 +88,12 @@ test('in a folder, content decides, --from chooses, and other files are only nam
 
   box.write('other/README.md', 'Notes.');
   await expect(box.report({ file: ['other'] })).rejects.toThrow('no format that steerlog reads');
+});
+
+test('a pipe without end is refused at its limit', async () => {
+  const chunk = Buffer.alloc(2 ** 22);
+  async function* endless() {
+    for (;;) yield chunk;
+  }
+  await expect(openPipe('stdin', endless())).rejects.toThrow('limit of 1 GiB for a pipe');
 });
