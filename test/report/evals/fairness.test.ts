@@ -17,6 +17,12 @@ const bannerThen = (request, words) => (s) =>
 describe('what was no mistake makes no case, and its twin does', () => {
   const misplaced = "No, don't put the banner in the header, use the footer instead.";
   const stopped = (request, command, words) => (s) => s.prompt(request).declined(...bash(command), words);
+  const pickedAfter = (reply) => (s) =>
+    stopped(
+      'fix 1 first',
+      'rm -r legacy',
+      'No, never delete the legacy folder.',
+    )(s.prompt('Plan the tax work.').reply(reply));
   const answered = (reply, words) => (s) =>
     s.prompt('Where do we round?').reply(reply).prompt(words).reply("You're right, sorry.");
   const renamed = (reply) => (s) =>
@@ -80,6 +86,24 @@ describe('what was no mistake makes no case, and its twin does', () => {
         'rm -r legacy',
         'No, never delete the legacy folder.',
       ),
+    ],
+    [
+      'the words bring a link that the agent could not know',
+      bannerThen('Add a shipping banner.', 'No, you forgot the banner link to https://example.com/shipping'),
+      bannerThen(
+        'Add a banner for https://example.com/shipping.',
+        'No, you forgot the banner link to https://example.com/shipping',
+      ),
+    ],
+    [
+      'the request only takes up a plan in a file',
+      pickedAfter('The plan is in docs/plans/tax.md. Shall I 1. start, or 2. wait?'),
+      pickedAfter('Shall I 1. move the tax rules, or 2. wait?'),
+    ],
+    [
+      'the request picks an item that the case would lack',
+      pickedAfter(`${'Some notes.\n'.repeat(60)}1. Move the tax rules.\n${'More notes.\n'.repeat(80)}`),
+      pickedAfter(`${'Some notes.\n'.repeat(140)}1. Move the tax rules.`),
     ],
     [
       'the work is praised, with one more wish',

@@ -17,7 +17,7 @@ import {
 } from './cues.ts';
 import type { Fault } from './fault.ts';
 import type { Mistake } from './mistakes.ts';
-import { goesBackOn, isResent, wasPlanned } from './request.ts';
+import { bringsNewLink, goesBackOn, isResent, wasPlanned } from './request.ts';
 import { topicsOf } from './topics.ts';
 
 /** A correction, and how plainly its words find fault. */
@@ -44,7 +44,8 @@ const mayBeGiven = ({ kind, reference, namedBy }: Hallucination): boolean =>
 export function wasMistake({ turn, words, hallucination }: Mistake): boolean {
   if (turn.text === '' || (hallucination && mayBeGiven(hallucination))) return false;
   if (!words) return true;
-  const isWithdrawn = isResent(turn, words) || findsNoFault(words) || goesBackOn(turn, words);
+  const isWithdrawn =
+    isResent(turn, words) || findsNoFault(words) || goesBackOn(turn, words) || bringsNewLink(turn, words);
   return !isWithdrawn && !restsOnUnseen(words) && !restsOnUnseen(turn.text);
 }
 

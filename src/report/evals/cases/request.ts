@@ -1,5 +1,7 @@
 import { isNudge } from '../../../lineage/nudge.ts';
+import type { Event } from '../../../model/event.ts';
 import type { Turn } from '../../../model/turn.ts';
+import { GAP } from '../../../secrets/clip.ts';
 import { lastReply, threadOf } from '../input/thread.ts';
 import { says, speechOf } from '../phrases.ts';
 import { PASTED, PLAIN } from './cues.ts';
@@ -14,19 +16,30 @@ const ASSENT = 40;
 /** Letters beside a command or a path, of which so few do not say what the task is. */
 const POINTING = 25;
 
+const isPlanFile = (word: string): boolean => word.includes('.md') && word.includes('plan');
+
 /** A command such as "/review" stands for a text that the transcript does not have. So does a path to a plan. */
 function standsForText({ text }: Turn): boolean {
   if (text.length > PASTED || (text[0] !== '/' && !text.includes('.md'))) return false;
   const words = text.trim().split(/\s+/);
-  const isPointer = text[0] === '/' || words.some((word) => word.endsWith('.md') && word.includes('plan'));
+  const isPointer = text[0] === '/' || words.some(isPlanFile);
   return isPointer && words.filter((word) => !word.includes('/')).join('').length < POINTING;
+}
+
+/** A few words that take up a plan in a file, or an item from the part of a long reply that was not kept. */
+function pointsPastReply({ text, previous }: Turn): boolean {
+  const reply = (text.length < ASSENT && previous && lastReply(previous.events)) || '';
+  if (reply === '') return false;
+  if (text.length < 20 && reply.split(' ').some(isPlanFile)) return true;
+  const item = reply.includes(GAP) && /(?:^| #?)(\d{1,2})(?:[ .,)]|$)/.exec(text)?.[1];
+  return Boolean(item) && !['. ', ') ', ':', ' |'].some((mark) => reply.includes(item + mark));
 }
 
 /** The task is in a text that the case lacks, or the request is a word in answer to such a text. */
 export function lacksRequest(turn: Turn): boolean {
   const [task] = threadOf(turn);
   const { text, previous } = task;
-  if (text === '' || standsForText(task)) return true;
+  if (text === '' || standsForText(task) || pointsPastReply(task)) return true;
   return text.length < 20 && (previous ? standsForText(previous) : isNudge(text));
 }
 
@@ -36,6 +49,18 @@ export function goesBackOn({ text }: Turn, words: string): boolean {
   const [, rest] = speechOf(words.slice(0, PASTED)).split(' instead of ', 2);
   const [given = ''] = rest?.split(' |', 1) ?? [];
   return given !== '' && speechOf(text).includes(` ${given.trim()} `);
+}
+
+/** An address that nobody had named is news, even if the words call it forgotten. */
+export function bringsNewLink({ session, prompt, events }: Turn, words: string): boolean {
+  const link = words.includes('://') && /https?:\/\/[^\s)>]{1,200}[^\s)>.,]/.exec(words)?.[0];
+  if (!link) return false;
+  const known = session.events.slice(0, session.events.indexOf(events.at(-1) ?? (prompt as Event)) + 1);
+  return !known.some((event) =>
+    event.kind === 'call'
+      ? event.outcome !== 'declined' && JSON.stringify(event).includes(link)
+      : 'text' in event && event.text.includes(link),
+  );
 }
 
 /** A prompt that was sent again with a little more is no correction, and would hold its own answer. */
