@@ -81,22 +81,22 @@ function startOf(pull: Pull, bytes: number): Buffer {
 }
 
 function inputOf(name: string, open: Open, size: () => number): Input {
-  /** Telling the format looks at the start several times. */
-  let kept: { start: Buffer; asked: number } | undefined;
+  /** Telling the format looks at the start several times, and that is often all of a file. */
+  let kept = { bytes: 0, isWhole: false, text: '' };
   function head(bytes = HEAD_BYTES): string {
-    let start = kept && (bytes <= kept.asked || kept.start.length < kept.asked) ? kept.start : undefined;
-    if (!start) {
-      const asked = Math.max(bytes, GLANCE_BYTES);
-      start = open((pull) => startOf(pull, asked));
-      if (asked <= HEAD_BYTES) kept = { start, asked };
-    }
-    const text = start.toString('utf8', 0, bytes);
-    return text[0] === '\uFEFF' ? text.slice(1) : text;
+    if (bytes <= kept.bytes || kept.isWhole) return kept.text.slice(0, bytes);
+    const asked = Math.max(bytes, GLANCE_BYTES);
+    const start = open((pull) => startOf(pull, asked));
+    const decoded = start.toString();
+    const text = decoded[0] === '\uFEFF' ? decoded.slice(1) : decoded;
+    if (asked <= HEAD_BYTES) kept = { bytes: asked, isWhole: start.length < asked, text };
+    return text.slice(0, bytes);
   }
   return {
     name,
     head,
     text: () => {
+      if (kept.isWhole) return kept.text;
       const bytes = size();
       if (bytes > MAX_TEXT_BYTES)
         throw new SteerlogError(`${name} is larger than the limit of 500 MiB for its format. Split it.`);

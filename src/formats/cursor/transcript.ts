@@ -50,10 +50,10 @@ export const readCursorTranscript: Reader = (input, context) =>
 
 /** The indented `name: value` lines under a call. A value's further lines follow it as they are. */
 function argumentsIn(lines: string[]): Fields {
-  const { sections } = sectionsOf(lines, (line) => /^ {2}([a-z_]\w*): ?(.*)$/is.exec(line));
-  return Object.fromEntries(
-    sections.map(({ mark: [, name, value], body }) => [name, [value, ...body].join('\n').trim()]),
-  );
+  const input: Fields = Object.create(null);
+  for (const { mark, body } of sectionsOf(lines, (line) => /^ {2}([a-z_]\w*): ?(.*)$/is.exec(line)).sections)
+    input[mark[1] as string] = `${mark[2]}\n${body.join('\n')}`.trim();
+  return input;
 }
 
 /** The older form, in plain text. */
@@ -67,8 +67,8 @@ export const readCursorText: Reader = (input) =>
       return isUser && !mark?.[1] ? null : mark;
     };
     for (const { mark, body, line } of sectionsOf(linesOf(input), markOf).sections) {
-      const [, role, block, rest = ''] = mark;
-      const text = body.join('\n');
+      const { 1: role, 2: block, 3: rest = '' } = mark;
+      const text = role ? body.join('\n') : '';
       recorder.at(line, role === 'user' ? timeAhead(text) : undefined);
       if (role === 'user') recorder.prompt(typedText(text));
       else if (block === 'Tool call') recorder.call(undefined, rest.trim(), argumentsIn(body));

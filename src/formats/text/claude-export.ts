@@ -63,7 +63,8 @@ const diffSide = (result: string, sign: '+' | '-'): string =>
 function argumentsOf(tool: string, shown: string, result: string): Fields {
   const verb = verbOf(tool);
   // A long command is wrapped, and a wrap cannot be told from a line break but where the shell needs one.
-  if (verb === 'shell') return { command: shown.includes('<<') ? shown : shown.replace(/(?<!\\)\n/g, ' ') };
+  if (verb === 'shell')
+    return { command: shown.includes('\n') && !shown.includes('<<') ? shown.replace(/(?<!\\)\n/g, ' ') : shown };
   const joined = shown.replaceAll('\n', '');
   if (verb === 'edit' && result.startsWith('Wrote '))
     return { path: joined, content: result.replace(/^.*\n?/, '').replace(/^\d+ ?|^… \+\d.*/gm, '') };
@@ -79,14 +80,14 @@ const outcomeOf = (result: string): Outcome =>
     : outcomeOfText(result, /^Error\b/.test(result) ? 'error' : 'ok');
 
 function addAnswer(recorder: Recorder, said: string, result: string | undefined): void {
-  const [, name, shown = ''] = CALL.exec(said) ?? (said === 'Update Todos' ? [said, said] : []);
+  const match = CALL.exec(said);
+  const name = said === 'Update Todos' ? said : match?.[1];
   const tool = name && (SHOWN_AS.get(name) ?? name);
   if (tool && (result !== undefined || verbOf(tool) !== 'other')) {
-    const call = recorder.call(undefined, tool, argumentsOf(tool, shown, result ?? ''));
+    const call = recorder.call(undefined, tool, argumentsOf(tool, match?.[2] ?? '', result ?? ''));
     if (tool.endsWith('(MCP)')) call.verb = 'mcp';
     if (result === undefined) return;
-    const exitCode = Number(/Exit code (\d+)/.exec(result.slice(0, 100))?.[1] ?? 0);
-    recorder.result(call, outcomeOf(result), result, exitCode);
+    recorder.result(call, outcomeOf(result), result, Number(/^(?:Error: )?Exit code (\d+)/.exec(result)?.[1] ?? 0));
   } else if (said.startsWith('API Error')) recorder.apiError(said);
   else if (!said.endsWith('expand)') || !FOLDED.test(said)) recorder.reply(said);
 }
@@ -103,15 +104,15 @@ function addFolded(recorder: Recorder, summary: string, results: string[]): void
 
 /** A message's own lines, and the text after each `⎿` under it. */
 function partsOf(body: string[]): { own: string[]; results: string[] } {
-  const { before, sections } = sectionsOf(body, (line) => line.includes('⎿') && /^\s*⎿(.*)/s.exec(line));
-  const results = sections.map(({ mark, body: rest }) =>
-    [mark[1] ?? '']
-      .concat(rest)
-      .map((line) => line.trim())
-      .join('\n')
-      .trim(),
-  );
-  return { own: before, results };
+  const own: string[] = [];
+  const results: string[] = [];
+  for (const line of body) {
+    const text = line.trim();
+    if (text[0] === '⎿') results.push(text.slice(1).trimStart());
+    else if (results.length === 0) own.push(line);
+    else if (text !== '') results[results.length - 1] += `\n${text}`;
+  }
+  return { own, results };
 }
 
 export const readClaudeExport: Reader = (input) => {
@@ -129,8 +130,9 @@ export const readClaudeExport: Reader = (input) => {
       const typed = [first.trimEnd()].concat(own.map((text) => text.replace(/^ {1,2}/, '').trimEnd()));
       recordUserText(recorder, unwrapped(typed, width));
     } else if (voice === 'agent') {
-      const said = [first].concat(own).map((text) => text.trim());
-      addAnswer(recorder, said.join('\n').trim(), results.length > 0 ? results.join('\n') : undefined);
+      let said = first.trim();
+      for (const text of own) said += `\n${text.trim()}`;
+      addAnswer(recorder, said.trim(), results.length > 0 ? results.join('\n') : undefined);
     } else if (voice === 'folded') addFolded(recorder, first, results);
     else if (first.includes('Conversation compacted')) recorder.compaction();
     if (/^Interrupted(?: by user| ·)/.test(last)) recorder.interrupt();

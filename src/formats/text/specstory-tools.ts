@@ -35,11 +35,12 @@ function split(lines: string[]): { prose: string; blocks: Block[] } {
   const blocks: Block[] = [];
   for (let index = 0; index < lines.length; index++) {
     const line = lines[index] as string;
-    const [, fence, language = ''] = (line[0] === '`' && /^(`{3,})([^`]*)$/.exec(line)) || [];
-    if (fence === undefined) {
+    const opening = line[0] === '`' && /^(`{3,})([^`]*)$/.exec(line);
+    if (!opening) {
       prose.push(line);
       continue;
     }
+    const { 1: fence, 2: language = '' } = opening;
     const start = ++index;
     while (index < lines.length && (lines[index]?.[0] !== '`' || lines[index]?.trimEnd() !== fence)) index++;
     blocks.push({ language: language.trim(), text: lines.slice(start, index).join('\n') });

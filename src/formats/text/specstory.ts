@@ -63,9 +63,10 @@ function addAnswer(
   tools: ToolElements,
   elements: Map<number, number>,
   { mark, line, body }: Section<RegExpExecArray>,
+  time: string | undefined,
 ): void {
   const model = modelIn(mark[3] ?? '');
-  const ts = timeOf(TIME.exec(mark[3] ?? '')?.[0]);
+  const ts = timeOf(time);
   const usage = recorder.at(line, ts).usage(model);
   let start = 0;
   for (let at = 0; at <= body.length; at++) {
@@ -102,11 +103,11 @@ export const readSpecStory: Reader = (input) => {
   /** A custom command's expanded text follows it as a message of the same time. */
   let commandAt: string | undefined | null = null;
   for (const section of sections) {
-    const [, speaker, sidechain, details] = section.mark;
+    const { 1: speaker, 2: sidechain, 3: details } = section.mark;
     recorder.subagent = sidechain !== undefined || undefined;
     const text = speaker === 'User' ? withoutRule(section.body) : '';
     const time = TIME.exec(details ?? '')?.[0] ?? (recorder.events.length === 0 ? started : undefined);
-    if (speaker !== 'User') addAnswer(recorder, tools, elements, section);
+    if (speaker !== 'User') addAnswer(recorder, tools, elements, section, time);
     else if (commandAt !== details) recordUserText(recorder.at(section.line, timeOf(time)), text);
     commandAt = /^<command-(?:name|message)>/.test(text) ? details : null;
   }
