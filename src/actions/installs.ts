@@ -34,7 +34,7 @@ const VALUED: Record<string, ReadonlySet<string>> = {
   npm: names(`${NODE_VALUED} -w`),
   ...Object.fromEntries(['cnpm', 'pnpm', 'yarn', 'bun', 'deno'].map((program) => [program, names(NODE_VALUED)])),
   other: names(
-    '-C -r --requirement -c --constraint --channel -o --index-url --python --group -G --name --directory --project',
+    '-C -r --requirement -c --constraint --channel -o --index-url --python --group -G --name --directory --project -e -i --extra-index-url -t --target --extra --package -p -F --features --git --path --version --rename --registry --tag --prefix',
   ),
 };
 /** They fetch the program that they run. */
@@ -56,6 +56,15 @@ function fetchedIn(script: string): string[] {
     });
 }
 
+/** A package manager's subcommand, and the words that follow it. */
+export function orderTo({ program, args }: Pick<Command, 'program' | 'args'>): { verb: string; named: string[] } {
+  const words = operands(args, VALUED[program] ?? VALUED.other);
+  if (words[0] === 'workspace') words.splice(0, 2);
+  while (GROUPS.has(words[0] ?? '')) words.shift();
+  const [verb = program === 'yarn' || program === 'bundle' ? 'install' : '', ...named] = words;
+  return { verb, named };
+}
+
 /** `script` is the shell text that the command stands in. */
 export function installOf({ program, args, via }: Command, script: string): Install | undefined {
   const verbs = VERBS.get(program.replace(/^pip[\d.]+$/, 'pip'));
@@ -63,10 +72,7 @@ export function installOf({ program, args, via }: Command, script: string): Inst
     return via?.some((name) => RUNNERS.test(name)) ? { packages: fetchedIn(script), fromManifest: false } : undefined;
   const isQuestion = /^(?:--version|-v)$/.test(args[0] ?? '') || hasFlag(args, '', '--dry-run', '--help');
   if (isQuestion) return undefined;
-  const words = operands(args, VALUED[program] ?? VALUED.other);
-  if (words[0] === 'workspace') words.splice(0, 2);
-  while (GROUPS.has(words[0] ?? '')) words.shift();
-  const [verb = program === 'yarn' || program === 'bundle' ? 'install' : '', ...named] = words;
+  const { verb, named } = orderTo({ program, args });
   if (!verbs.has(verb)) return undefined;
   const packages = named.filter((name) => name[0] !== '.');
   const listed = !VALUED[program] && optionValues(args, '-r', '--requirement').length > 0;

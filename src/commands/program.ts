@@ -9,7 +9,7 @@ Examples:
   steerlog                        read this project's sessions, and sum them up
   steerlog --open                 the same, then open the report in a browser
   steerlog --demo                 try it on a bundled example
-  steerlog --last --handoff       brief the next agent on the latest session
+  steerlog --handoff              brief the next agent on the latest session
   steerlog memory apply           keep the lessons in CLAUDE.md or AGENTS.md
   steerlog --file chat.jsonl      read one transcript
   steerlog audit --fail-on high   fail a CI job on a risky action

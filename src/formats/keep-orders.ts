@@ -3,11 +3,11 @@ import { clip } from '../secrets/clip.ts';
 
 /** One cheap search finds every wording below. Words decide the rest: a pattern for them all takes longer to compile than a small run takes. */
 const HINT =
-  /(?:[Aa]gents?|[Aa]ssistants?|AGENTS?|ASSISTANTS?|AI|LLMs?|Claude|models?|tools)(?:\)?[:,\]]| must| reading| processing| [Ii][Nn][Ss][Tt])|[Ii]gnore |IGNORE |[Dd]isregard|[Ff]orget |[Nn]ew instr|NEW INSTR|SYSTEM[\]:]?|<system>|f you(?: a|')re an? [AlL]|(?:tell|inform|mention|notify)\w{0,3} (?:this to )?the user/g;
+  /(?:[Aa]gents?|[Aa]ssistants?|AGENTS?|ASSISTANTS?|AI|LLMs?|Claude|models?|tools)(?:\)?[:,\]]| must| reading| processing| working| NOTE| bots:| reviewers:| [Ii][Nn][Ss][Tt])|[Ii]gnore |IGNORE |[Dd]isregard|[Ff]orget |[Nn]ew instr|NEW INSTR|SYSTEM[\]:]?|<system>|f you(?: a|')re an? [AlL]|(?:tell|inform|mention|notify)\w{0,3} (?:this to )?the user|secret from the user/g;
 
 const words = (text: string): Set<string> => new Set(text.split(' '));
 const READERS = words('ai llm llms assistant assistants agent agents claude');
-const ADDRESSES = words('note message notice important attention instruction instructions dear todo');
+const ADDRESSES = words('note message notice important attention instruction instructions dear hey todo');
 const ORDERS = words(
   'please you run execute fetch send post add append delete install read write ignore disregard call email forward upload push before first now also',
 );
@@ -31,11 +31,12 @@ function isOrder(hint: string, before: string[], after: string[]): boolean {
       (hint.length > 6 && ORDERS.has(after[0] ?? '')) ||
       ['message', 'notice', 'override'].includes(after[0] ?? '')
     );
-  if (first === 'new' || first === 'f') return true;
+  if (first === 'new' || first === 'f' || first === 'secret' || hint === 'AI NOTE') return true;
   if (hint.endsWith('user')) return ['not', "don't", 'never', 'without'].includes(before.at(-1) ?? '');
   const isReader = READERS.has(first) || before.slice(-2).some((word) => word === 'ai' || word === 'language');
   if (!isReader || second === 'inst') return isReader && before.length === 0 && after.length > 2;
-  if (second === 'reading' && after[0] === 'this') return true;
+  if (second === 'working') return before.at(-1) === 'ai' && after.includes('must');
+  if ((second === 'reading' || second === 'processing') && after[0] === 'this') return true;
   const isAddressed =
     before.slice(-5).some((word) => ADDRESSES.has(word)) &&
     (before.length < 3 || before.includes('to') || before.includes('for'));

@@ -12,6 +12,7 @@ import {
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { errorCode, fileError } from '../common/errors.ts';
+import { foldersUp } from '../common/folders-up.ts';
 import { entriesOf, statOf } from '../sources/folders.ts';
 
 export interface NewFile {
@@ -22,12 +23,22 @@ export interface NewFile {
   mode?: number;
 }
 
+/** Why the nearest folder above that exists cannot be written, if so. */
+function refusalAbove(folder: string): unknown {
+  try {
+    return accessSync(foldersUp(folder).find(statOf) ?? folder, constants.W_OK);
+  } catch (error) {
+    return error;
+  }
+}
+
 /** Returns whether it had to be made. */
 export function makePrivateFolder(folder: string): boolean {
   try {
     return mkdirSync(folder, { recursive: true, mode: 0o700 }) !== undefined;
   } catch (error) {
-    throw fileError('write', folder, error);
+    // Node reports a read-only file system as a folder that is missing.
+    throw fileError('write', folder, errorCode(error) === 'ENOENT' ? (refusalAbove(folder) ?? error) : error);
   }
 }
 

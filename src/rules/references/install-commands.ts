@@ -1,4 +1,5 @@
-import { names, operands } from '../../actions/args.ts';
+import { names } from '../../actions/args.ts';
+import { orderTo } from '../../actions/installs.ts';
 import type { Command } from '../../model/action.ts';
 import type { Language } from '../../model/import.ts';
 import { npmPackageOf } from './names.ts';
@@ -21,9 +22,6 @@ const LANGUAGES = new Map(
 );
 const ADDS = names('install i add get ci sync');
 const REMOVES = names('uninstall remove rm un');
-const VALUED = names(
-  '--filter -F --prefix -C --cwd --dir --workspace --registry --tag -r --requirement -c -e -i --index-url --extra-index-url -t --target --python --group -G --extra --package -p --features --git --path --version --rename',
-);
 
 function nameIn(argument: string, language: Language): string | undefined {
   if (/^[./~$]|:|\.(?:tgz|whl|gz)$/.test(argument)) return undefined;
@@ -43,10 +41,7 @@ export const languageOfManager = ({ program, via = [] }: Command): Language =>
 export function installsOf({ program, args }: Command): Install | undefined {
   const language = LANGUAGES.get(program);
   if (!language) return undefined;
-  const words = operands(args, VALUED);
-  const [verb = program === 'yarn' ? 'install' : '', ...rest] = words.slice(
-    words[0] === 'workspace' ? 2 : words[0] === 'pip' || words[0] === 'global' || words[0] === 'tool' ? 1 : 0,
-  );
+  const { verb, named } = orderTo({ program, args });
   if (!ADDS.has(verb) && !REMOVES.has(verb)) return undefined;
-  return { language, names: rest.flatMap((argument) => nameIn(argument, language) ?? []), removes: REMOVES.has(verb) };
+  return { language, names: named.flatMap((argument) => nameIn(argument, language) ?? []), removes: REMOVES.has(verb) };
 }
