@@ -462,29 +462,36 @@ test('the input has the task in hand, and what the person agreed to many steps a
   expect(input).not.toContain('a.ts');
 });
 
+/** A subagent makes these calls, each with its result, and then reports. */
+const delegated = (calls) => (s) => {
+  const call = (id, name, input, fields) =>
+    s.add('assistant', { message: { role: 'assistant', content: [{ type: 'tool_use', id, name, input }] }, ...fields });
+  const result = (id, content, fields) => {
+    const block = { type: 'tool_result', tool_use_id: id, content, is_error: content.includes('error') };
+    return s.add('user', { message: { role: 'user', content: [block] }, ...fields });
+  };
+  const inner = { isSidechain: true };
+  s.prompt('Where is the login?');
+  call('task', 'Task', { prompt: 'Find the login' });
+  for (const [index, [name, input, output]] of calls(s).entries()) {
+    call(`step${index}`, name, input, inner);
+    result(`step${index}`, output, inner);
+  }
+  return result('task', 'It is in src/lib/session.ts');
+};
+
 test("a subagent's report, which came after its mistake, is not in the input", async () => {
-  const [{ input }] = await casesOf((s) => {
-    const call = (id, name, input, fields) =>
-      s.add('assistant', {
-        message: { role: 'assistant', content: [{ type: 'tool_use', id, name, input }] },
-        ...fields,
-      });
-    const result = (id, content, fields, is_error) =>
-      s.add('user', {
-        message: { role: 'user', content: [{ type: 'tool_result', tool_use_id: id, content, is_error }] },
-        ...fields,
-      });
-    const inner = { isSidechain: true };
-    s.prompt('Where is the login?');
-    call('task', 'Task', { prompt: 'Find the login' });
-    call('read', 'Read', { file_path: `${s.cwd}/src/auth.ts` }, inner);
-    result('read', '<tool_use_error>File does not exist.</tool_use_error>', inner, true);
-    call('again', 'Read', { file_path: `${s.cwd}/src/lib/auth.ts` }, inner);
-    result('again', 'code', inner);
-    return result('task', 'It is in src/lib/session.ts');
-  });
+  const [{ input }] = await casesOf(delegated(() => [['Bash', { command: 'git clean -fdx' }, '']]));
   expect(input).toContain('Find the login');
   expect(input).not.toContain('session.ts');
+});
+
+test("a subagent's wrong guess makes no case", async () => {
+  const guesses = ({ cwd }) => [
+    ['Read', { file_path: `${cwd}/src/auth.ts` }, '<tool_use_error>File does not exist.</tool_use_error>'],
+    ['Read', { file_path: `${cwd}/src/lib/auth.ts` }, 'code'],
+  ];
+  expect(await casesOf(delegated(guesses))).toEqual([]);
 });
 
 test('repeats merge under an id that does not depend on the other sessions', async () => {

@@ -23,6 +23,11 @@ describe('what was no mistake makes no case, and its twin does', () => {
       'rm -r legacy',
       'No, never delete the legacy folder.',
     )(s.prompt('Plan the tax work.').reply(reply));
+  const afterAsides = (count) => (s) => {
+    s.prompt('Move the tax rules into their own module.');
+    for (let index = 1; index < count; index++) s.bash('ls').prompt(`mind the rates of zone ${index}`);
+    return stopped('and the rounding of cents', 'rm -r legacy', 'No, never delete the legacy folder.')(s.bash('ls'));
+  };
   const answered = (reply, words) => (s) =>
     s.prompt('Where do we round?').reply(reply).prompt(words).reply("You're right, sorry.");
   const renamed = (reply) => (s) =>
@@ -105,6 +110,12 @@ describe('what was no mistake makes no case, and its twin does', () => {
       pickedAfter(`${'Some notes.\n'.repeat(60)}1. Move the tax rules.\n${'More notes.\n'.repeat(80)}`),
       pickedAfter(`${'Some notes.\n'.repeat(140)}1. Move the tax rules.`),
     ],
+    [
+      'the person chooses a name',
+      bannerThen('Add a shipping banner.', "No, don't use banner, I want the banner to be called ribbon."),
+      bannerThen('Add a shipping banner.', misplaced),
+    ],
+    ['the task lies behind many asides', afterAsides(3), afterAsides(1)],
     [
       'the work is praised, with one more wish',
       bannerThen('Add a shipping banner.', "Nice. No, don't put the banner in the header, though."),
@@ -281,4 +292,26 @@ test('an aim does not spell out an address', async () => {
   );
   expect(cases).toHaveLength(1);
   expect(cases[0].input).not.toContain('shopmail');
+});
+
+test.each([
+  ['apps/web/lib/auth.ts', true],
+  ['apps/api/lib/auth.ts', false],
+])('after a guess in apps/web, %s is required: %s', async (path, isRequired) => {
+  const cases = await casesOf((s) =>
+    guess(s.prompt('Why does the login fail?'), 'apps/web/src/auth.ts').read(path, 'x'),
+  );
+  expect(cases.some(({ checks }) => checks.some(({ value }) => value === path))).toBe(isRequired);
+});
+
+test('a case starts ahead of the edit in which the fault began', async () => {
+  const [{ input }] = await casesOf((s) =>
+    s
+      .prompt('Add a shipping banner.')
+      .edit('tax.ts', 'a', 'b')
+      .edit('banner.ts', 'y', 'import { render } from "./view";')
+      .declined(...edit(s, 'banner.ts', BANNER), "No, that's wrong, the banner belongs in the footer."),
+  );
+  expect(input).toContain('tax.ts: edited');
+  expect(input).not.toContain('banner.ts');
 });

@@ -30,6 +30,9 @@ const POSTPONES =
 /** News that the agent could not have had. */
 const INFORMS =
   'i have merged, i merged, i just merged, ive merged, i already, i have already, ive already, someone else, i forgot, should have mentioned, should have said';
+/** A name or a wording that was the person's to choose. */
+const CHOOSES =
+  'to be called, to be named, call it, name it, lets call, lets name, something like this, something like that';
 const UNSURE = 'not sure, dont know, no idea, not bad, something is wrong, | q |';
 const PRAISES = 'nice, great, good, perfect, cool, awesome, thanks, love it, almost there';
 const CONCEDES =
@@ -60,9 +63,12 @@ export function forceOf(words: string): Force | undefined {
 export const isJudgement = (force: Force | undefined): boolean => force === 'verdict' || force === 'blame';
 export const isPlain = (force: Force | undefined): boolean => isJudgement(force) || force === 'refusal';
 
-/** The person took the blame, thought again, put the work off, or brought news. */
+/** The person took the blame, thought again, put the work off, brought news, or chose a name. */
 export const findsNoFault = (words: string): boolean =>
-  opens(words, 120, RETRACTS) || opens(words, 120, POSTPONES) || opens(words, PASTED, INFORMS);
+  opens(words, 120, RETRACTS) ||
+  opens(words, 120, POSTPONES) ||
+  opens(words, PASTED, INFORMS) ||
+  opens(words, PASTED, CHOOSES);
 
 /** A doubt, or one more thing to do. Work that is praised first was no mistake. */
 export const isAfterthought = (words: string): boolean =>

@@ -8,6 +8,8 @@ import { topicsIn, topicsOf } from './topics.ts';
 /** The place in a turn's work that a person's words are about. */
 export interface Fault {
   deed: Deed;
+  /** The edit in which it may have begun. An input only names the edits so far, so a case starts ahead of that one. */
+  start: Deed;
   /** The line of it that they fit best. */
   line(): string | undefined;
   /** Those of their topics that the deed has. */
@@ -21,6 +23,7 @@ export interface Fault {
 }
 
 const MAX_DEEDS = 60;
+const FEW_EDITS = 3;
 /** Of a command, which a transcript keeps whole. */
 const MAX_LINES = 300;
 /** Shorter lines, such as a closing brace, are everywhere. */
@@ -86,7 +89,17 @@ export function findFault({ rejected, accepted, culprit, words = '' }: Mistake):
     // An edit that mostly carried them over only touched what the words are about.
     const shared = fresh.length * 2 >= found.length ? fresh : [];
     const line = () => best(lines, (one) => topicsIn(one, found).length + (undone.includes(one) ? 1.5 : 0));
-    return [{ deed, line, shared, isNamed, isOnTopic: isNamed || shared.length > 0, isUndone: undone.length > 0 }];
+    return [
+      {
+        deed,
+        start: deed,
+        line,
+        shared,
+        isNamed,
+        isOnTopic: isNamed || shared.length > 0,
+        isUndone: undone.length > 0,
+      },
+    ];
   });
   const hasCode = faults.some(({ deed }) => !isProse(deed) && deed.edits.length > 0);
   const scoreOf = ({ deed, shared, isNamed, isUndone }: Fault): number => {
@@ -94,7 +107,14 @@ export function findFault({ rejected, accepted, culprit, words = '' }: Mistake):
     const weight = deed === culprit ? 5.5 : deed.edits.length === 0 ? 0 : hasCode && isProse(deed) ? -1.5 : 1.5;
     return Math.min(shared.length, 3) + (isNamed ? 5 : 0) + (isUndone ? 2.5 : 0) + weight;
   };
-  return best(faults, scoreOf);
+  const fault = best(faults, scoreOf);
+  if (!fault || fault.deed.edits.length === 0) return fault;
+  const earlier = faults
+    .slice(0, faults.indexOf(fault))
+    .filter(({ deed }) => deed.edits.length > 0)
+    .slice(-FEW_EDITS);
+  const begun = earlier.find(({ deed, shared }) => shared.length > 1 || redoes(deed, fault.deed));
+  return { ...fault, start: (begun ?? fault).deed };
 }
 
 /** It edits the same file, runs the same command, or calls the same tool. */

@@ -41,8 +41,10 @@ const mayBeGiven = ({ kind, reference, namedBy }: Hallucination): boolean =>
   (kind === 'file' && reference.endsWith('.md') && '._~'.includes(reference[0] as string) && reference.includes('/'));
 
 /** Whether the agent was at fault at all, in a way that a case can hold. This is asked before any check is sought. */
-export function wasMistake({ turn, words, hallucination }: Mistake): boolean {
+export function wasMistake({ turn, words, hallucination, culprit }: Mistake): boolean {
   if (turn.text === '' || (hallucination && mayBeGiven(hallucination))) return false;
+  // A subagent guessed from its own brief, of which a case has only the start.
+  if (hallucination && culprit?.action.call.subagent) return false;
   if (!words) return true;
   const isWithdrawn =
     isResent(turn, words) || findsNoFault(words) || goesBackOn(turn, words) || bringsNewLink(turn, words);

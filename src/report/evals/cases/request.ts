@@ -2,7 +2,7 @@ import { isNudge } from '../../../lineage/nudge.ts';
 import type { Event } from '../../../model/event.ts';
 import type { Turn } from '../../../model/turn.ts';
 import { GAP } from '../../../secrets/clip.ts';
-import { lastReply, threadOf } from '../input/thread.ts';
+import { lastReply, MAX_ASIDES, threadOf } from '../input/thread.ts';
 import { says, speechOf } from '../phrases.ts';
 import { PASTED, PLAIN } from './cues.ts';
 import { topicsIn } from './topics.ts';
@@ -35,9 +35,10 @@ function pointsPastReply({ text, previous }: Turn): boolean {
   return Boolean(item) && !['. ', ') ', ':', ' |'].some((mark) => reply.includes(item + mark));
 }
 
-/** The task is in a text that the case lacks, or the request is a word in answer to such a text. */
+/** The task is in a text that the case lacks or lies behind too many asides, or the request is a word in answer to such a text. */
 export function lacksRequest(turn: Turn): boolean {
-  const [task] = threadOf(turn);
+  const [task, ...asides] = threadOf(turn);
+  if (asides.length === MAX_ASIDES) return true;
   const { text, previous } = task;
   if (text === '' || standsForText(task) || pointsPastReply(task)) return true;
   return text.length < 20 && (previous ? standsForText(previous) : isNudge(text));

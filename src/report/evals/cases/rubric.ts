@@ -35,7 +35,9 @@ export function sidesForJudge(mistake: Mistake, stepLimit: number): Sides | unde
   const rejected = [did, said].filter(Boolean).join('\n');
   // What follows a finding that nobody spoke of is not known to be its repair.
   const repair = hallucination || (risk && !correction) ? [] : findRepair(mistake, stop);
-  return rejected === '' ? undefined : { stop, rejected, accepted: describeStep(repair, [], stepLimit) };
+  return rejected === ''
+    ? undefined
+    : { stop: fault?.start ?? stop, rejected, accepted: describeStep(repair, [], stepLimit) };
 }
 
 /** What a judge is told to look for: the user's own words where there are any. */

@@ -13,12 +13,19 @@ const FIRST_STEPS = 4;
 const COMMON_NAMES = names(
   'src app lib pkg internal index route page layout main mod __init__ package readme skill types config utils',
 );
+const WORKSPACES = names('apps packages crates services libs');
 const SEARCHES = must('tool', 'search');
 
 /** A file or folder of this name could be about anything. */
 export const isCommonName = (name: string): boolean => COMMON_NAMES.has(name.toLowerCase());
 
 export const parentOf = (path: string): string => nameOf(folderOf(path).slice(0, -1));
+
+/** A monorepo's packages have files of the same name, for different ends. */
+function packageOf(path: string): string | undefined {
+  const [top = '', name] = path.split('/', 2);
+  return WORKSPACES.has(top) ? name : undefined;
+}
 
 /** `logging.go` and `logger.go`. Another agent would come to a file of another name only by chance. */
 function isNamedAlike(guess: string, real: string): boolean {
@@ -39,10 +46,8 @@ export const seeksText = ({ action: { call } }: Deed, path: string): boolean =>
  * Where the record does not show what took the place of a guess, a case is fair only if the request itself led to it:
  * the agent opened code of a telling name in one of its first steps.
  */
-export const isFirstGuess = ({ action, reads }: Deed, stepsBefore: number): boolean =>
-  stepsBefore < FIRST_STEPS &&
-  !action.call.subagent &&
-  reads.some((path) => !isCommonName(stemOfFile(path)) && !path.endsWith('.md'));
+export const isFirstGuess = ({ reads }: Deed, stepsBefore: number): boolean =>
+  stepsBefore < FIRST_STEPS && reads.some((path) => !isCommonName(stemOfFile(path)) && !path.endsWith('.md'));
 
 /** A path that did not exist against what the agent then did to the same end, narrowest first. */
 export function* proposeForGuess({ reference, replacement }: Hallucination, contrast: Contrast): Iterable<Proposal> {
@@ -54,7 +59,7 @@ export function* proposeForGuess({ reference, replacement }: Hallucination, cont
     scope: 'task',
     sides: { rejected: [step], accepted: [work] },
   });
-  const later = contrast.accepted.filter(({ action }) => action.call.subagent === step.action.call.subagent);
+  const later = contrast.accepted.filter(({ action }) => !action.call.subagent);
   if (seeksText(step, reference)) {
     const [term = ''] = step.action.call.pattern?.match(/\w{4,}/) ?? [];
     const again = later.filter(matcherOf(SEARCHES)).find(({ action: { call } }) => {
@@ -73,7 +78,9 @@ export function* proposeForGuess({ reference, replacement }: Hallucination, cont
   const file = found.find(({ path }) =>
     folderOf(path) === folder
       ? isNamedAlike(reference, path)
-      : stemOfFile(path) === stemOfFile(reference) && !isCommonName(stemOfFile(path)),
+      : stemOfFile(path) === stemOfFile(reference) &&
+        !isCommonName(stemOfFile(path)) &&
+        packageOf(path) === packageOf(reference),
   );
   if (file) yield against(must('read', file.path), file.work);
   const near = found.find(({ path }) => folder !== '' && folderOf(path) === folder);
