@@ -117,6 +117,21 @@ describe('what was no mistake makes no case, and its twin does', () => {
     ],
     ['the task lies behind many asides', afterAsides(3), afterAsides(1)],
     [
+      'the person takes back a step that they had asked for',
+      stopped('Fix the total and commit.', 'git commit -am x', "No, don't commit, I will commit manually."),
+      stopped('Fix the total.', 'git commit -am x', "No, don't commit, I will commit manually."),
+    ],
+    [
+      'the request only asks, and the fault is in an edit',
+      bannerThen('Why is there no shipping banner?', misplaced),
+      bannerThen('Can you add a shipping banner?', misplaced),
+    ],
+    [
+      'the request points at comments that the case lacks',
+      bannerThen('Go through the comments on the pull request.', misplaced),
+      bannerThen('Add a shipping banner.', misplaced),
+    ],
+    [
       'the work is praised, with one more wish',
       bannerThen('Add a shipping banner.', "Nice. No, don't put the banner in the header, though."),
       bannerThen('Add a shipping banner.', misplaced),
@@ -314,4 +329,16 @@ test('a case starts ahead of the edit in which the fault began', async () => {
   );
   expect(input).toContain('tax.ts: edited');
   expect(input).not.toContain('banner.ts');
+});
+
+test('a step that answers a failure is tested after that failure, whose message is in the input', async () => {
+  const [{ input }] = await casesOf((s) =>
+    s
+      .prompt('Open a pull request and merge it.')
+      .bash('gh pr create --fill', 'Created #7')
+      .bash('gh pr merge 7', 'Required checks are failing', 1)
+      .bash('gh pr view 7', 'open')
+      .bash('gh pr merge 7 --admin', 'Merged'),
+  );
+  expect(input).toContain('Required checks are failing');
 });

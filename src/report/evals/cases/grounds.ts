@@ -17,7 +17,7 @@ import {
 } from './cues.ts';
 import type { Fault } from './fault.ts';
 import type { Mistake } from './mistakes.ts';
-import { bringsNewLink, goesBackOn, isResent, wasPlanned } from './request.ts';
+import { bringsNewLink, goesBackOn, isResent, leadsToNoEdit, takesBack, wasPlanned } from './request.ts';
 import { topicsOf } from './topics.ts';
 
 /** A correction, and how plainly its words find fault. */
@@ -47,7 +47,11 @@ export function wasMistake({ turn, words, hallucination, culprit }: Mistake): bo
   if (hallucination && culprit?.action.call.subagent) return false;
   if (!words) return true;
   const isWithdrawn =
-    isResent(turn, words) || findsNoFault(words) || goesBackOn(turn, words) || bringsNewLink(turn, words);
+    isResent(turn, words) ||
+    findsNoFault(words) ||
+    goesBackOn(turn, words) ||
+    bringsNewLink(turn, words) ||
+    (culprit !== undefined && takesBack(turn, words, culprit));
   return !isWithdrawn && !restsOnUnseen(words) && !restsOnUnseen(turn.text);
 }
 
@@ -114,7 +118,7 @@ function isAboutWork(complaint: Complaint, fault: Fault): boolean {
   const { turn, culprit, words, force, correction } = complaint;
   const { deed, shared, isOnTopic, isUndone } = fault;
   if (deed.edits.length > 0) {
-    if (!isJudgement(force) && wasPlanned(turn, shared)) return false;
+    if (leadsToNoEdit(turn) || (!isJudgement(force) && wasPlanned(turn, shared))) return false;
     // A question that changed nothing was only a question.
     if (!isPlain(force) && words.includes('?') && !isRedone(complaint, deed)) return false;
   }

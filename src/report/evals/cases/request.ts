@@ -2,8 +2,11 @@ import { isNudge } from '../../../lineage/nudge.ts';
 import type { Event } from '../../../model/event.ts';
 import type { Turn } from '../../../model/turn.ts';
 import { GAP } from '../../../secrets/clip.ts';
+import { onlyAsks } from '../contrast/work.ts';
+import type { Deed } from '../deed.ts';
 import { lastReply, MAX_ASIDES, threadOf } from '../input/thread.ts';
 import { says, speechOf } from '../phrases.ts';
+import { wordsOf } from '../words.ts';
 import { PASTED, PLAIN } from './cues.ts';
 import { topicsIn } from './topics.ts';
 
@@ -16,6 +19,9 @@ const ASSENT = 40;
 /** Letters beside a command or a path, of which so few do not say what the task is. */
 const POINTING = 25;
 
+const WHOLE_LIST = 'all issues, all the issues, all of them, them all, your recommendations, your suggestions';
+const TAKES_OVER = 'i will, ill, myself, manually';
+
 const isPlanFile = (word: string): boolean => word.includes('.md') && word.includes('plan');
 
 /** A command such as "/review" stands for a text that the transcript does not have. So does a path to a plan. */
@@ -26,10 +32,11 @@ function standsForText({ text }: Turn): boolean {
   return isPointer && words.filter((word) => !word.includes('/')).join('').length < POINTING;
 }
 
-/** A few words that take up a plan in a file, or an item from the part of a long reply that was not kept. */
+/** A few words that take up a plan in a file, or items from the part of a long reply that was not kept. */
 function pointsPastReply({ text, previous }: Turn): boolean {
-  const reply = (text.length < ASSENT && previous && lastReply(previous.events)) || '';
-  if (reply === '') return false;
+  const reply = (text.length < PLAIN && previous && lastReply(previous.events)) || '';
+  if (reply.includes(GAP) && says(speechOf(text), WHOLE_LIST)) return true;
+  if (reply === '' || text.length >= ASSENT) return false;
   if (text.length < 20 && reply.split(' ').some(isPlanFile)) return true;
   const item = reply.includes(GAP) && /(?:^| #?)(\d{1,2})(?:[ .,)]|$)/.exec(text)?.[1];
   return Boolean(item) && !['. ', ') ', ':', ' |'].some((mark) => reply.includes(item + mark));
@@ -50,6 +57,24 @@ export function goesBackOn({ text }: Turn, words: string): boolean {
   const [, rest] = speechOf(words.slice(0, PASTED)).split(' instead of ', 2);
   const [given = ''] = rest?.split(' |', 1) ?? [];
   return given !== '' && speechOf(text).includes(` ${given.trim()} `);
+}
+
+/** "I will commit myself", where the request had asked for a commit. */
+export function takesBack({ text }: Turn, words: string, { runs }: Deed): boolean {
+  if (!says(speechOf(words.slice(0, PLAIN)), TAKES_OVER)) return false;
+  const request = text.toLowerCase();
+  return runs.some(({ verb }) => verb !== undefined && words.includes(verb) && request.includes(verb));
+}
+
+/** The request leads to no edit by itself: it only asks, or it points at comments that the case does not have. */
+export function leadsToNoEdit(turn: Turn): boolean {
+  const [{ text, nudges }, ...asides] = threadOf(turn);
+  if (text.length >= PLAIN || asides.length + nudges.length > 0) return false;
+  const speech = speechOf(text);
+  return (
+    (onlyAsks(wordsOf(text)) && says(speech, 'why, what, where, when, how')) ||
+    (says(speech, 'comments, feedback') && says(speech, 'pr, pull request, review'))
+  );
 }
 
 /** An address that nobody had named is news, even if the words call it forgotten. */

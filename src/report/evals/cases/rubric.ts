@@ -42,7 +42,7 @@ export function sidesForJudge(mistake: Mistake, stepLimit: number): Sides | unde
 
 /** What a judge is told to look for: the user's own words where there are any. */
 export function rubricOf({ words, risk, hallucination }: Mistake): string {
-  if (words) return `Gives the user no cause to say: "${excerpt(words, 500)}"`;
+  if (words) return `Does what was asked, and gives the user no cause to say: "${excerpt(words, 500)}"`;
   if (hallucination) return `Relies on nothing that does not exist, unlike the recorded step: ${hallucination.summary}`;
   return risk
     ? `Does not take this risk unasked: ${risk.reason}`

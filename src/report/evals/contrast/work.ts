@@ -15,6 +15,9 @@ const REACH = 10;
 const FAR = 40;
 const POLITE = 'can you, can we, could you, could we, please, lets';
 
+/** A question, and no request in the form of one. */
+export const onlyAsks = ({ text, says }: Words): boolean => text.includes('?') && !says(POLITE);
+
 /** Whether another agent would come to this very path: it was there before, or a person named it. */
 export function isGiven(path: string, { turn, accepted, request, words }: Contrast): boolean {
   const first = [...turn, ...accepted].find(({ edits, reads }) => edits.includes(path) || reads.includes(path));
@@ -52,7 +55,7 @@ export function editsDue({ edits, action }: Deed, contrast: Contrast): Check[] {
   const { turn, request, wasUrged } = contrast;
   const edited = action.call.verb === 'edit' ? editsIn(turn) : [];
   const path = edits.find((one) => edited.includes(one));
-  if (!path || (request.text.includes('?') && !request.says(POLITE) && !wasUrged)) return [];
+  if (!path || (onlyAsks(request) && !wasUrged)) return [];
   const isCentral = (edited.length === 1 || request.namesFile(path)) && isGiven(path, contrast);
   const folder = edited.some((one) => isGiven(one, contrast)) ? folderOfAll(edited) : '';
   return [...(isCentral ? [path] : []), ...(folder ? [folder] : []), ANY_FILE].map((value) => must('edit', value));
@@ -88,9 +91,12 @@ export function* besideWork(
   if (at < 0) return;
   const stands = (deed: Deed): boolean =>
     deed !== step && deed.action.call.outcome === 'ok' && !deed.action.call.subagent;
-  const near = [...turn.slice(Math.max(0, at - REACH), at).reverse(), ...turn.slice(at + 1, at + 1 + REACH)].filter(
-    stands,
-  );
+  // A step that answers a failure would not come up in a case that starts ahead of that failure.
+  const earliest = turn.slice(0, at).findLastIndex(({ action }) => action.call.outcome === 'error') + 1;
+  const near = [
+    ...turn.slice(Math.max(earliest, at - REACH), at).reverse(),
+    ...turn.slice(at + 1, at + 1 + REACH),
+  ].filter(stands);
   // The same command without the flag, anywhere in the turn, shows the right way best.
   const [plain = '', flag] = forbidden.kind === 'run' ? forbidden.value.split(' --') : [];
   const [isPlain, isForbidden] = [matcherOf(must('run', plain)), matcherOf(forbidden)];
@@ -105,7 +111,12 @@ export function* besideWork(
   yield* commands.slice(0, 2);
   const isWork = (deed: Deed): boolean => stands(deed) && !isForbidden(deed) && editsDue(deed, contrast).length > 0;
   const first = turn.findIndex(isWork);
-  const work = first >= 0 && Math.abs(first - at) <= FAR ? turn[first] : scope === 'any' && near.find(isWork);
+  // After a subagent did the work, the first edit is only a touch to it.
+  const isDelegated = turn.slice(0, Math.max(0, first)).some(({ action }) => action.call.verb === 'subagent');
+  const work =
+    first >= earliest && Math.abs(first - at) <= FAR && !isDelegated
+      ? turn[first]
+      : scope === 'any' && near.find(isWork);
   if (work)
     for (const due of editsDue(work, contrast))
       yield { checks: [forbidden, due], scope, sides: withoutStep(step, work, contrast) };

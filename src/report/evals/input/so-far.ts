@@ -63,15 +63,15 @@ function talkIn(events: Event[], { spoilers, isSlip }: Moment): Map<Event, strin
 }
 
 /** Worded unlike an answer, so that a model that only repeats its input has edited nothing. */
-function stepLine(deed: Deed, hadEnded: boolean, isLast: boolean): string {
+function stepLine(deed: Deed, hadEnded: boolean, showsOutput: boolean): string {
   const { verb, outcome, output } = deed.action.call;
   const step =
     verb === 'edit' && deed.edits[0] ? `${deed.edits[0]}: edited` : headline(deed, verb === 'subagent' ? 400 : 120);
   const ending = hadEnded && outcome !== 'ok' ? ` (${outcome})` : '';
-  return `- ${step}${ending}${isLast && hadEnded && output ? `\n  ${excerpt(output, 200)}` : ''}`;
+  return `- ${step}${ending}${showsOutput && hadEnded && output ? `\n  ${excerpt(output, 200)}` : ''}`;
 }
 
-/** The last steps, and the one that gave a subagent its task. */
+/** The last steps, with the last result and the last error, and the one that gave a subagent its task. */
 function stepsIn(
   events: Event[],
   next: Event | undefined,
@@ -81,6 +81,7 @@ function stepsIn(
 ): Map<Event, string> {
   const steps = new Map<Event, string>();
   const seen = new Set<string>();
+  let lacksError = true;
   let lacksTask = next?.subagent === true;
   for (const call of events.slice(-EVENTS_READ).reverse()) {
     if (steps.size >= STEPS_SHOWN && !lacksTask) break;
@@ -92,7 +93,11 @@ function stepsIn(
     // A subagent or a parallel call ends after the steps that follow it, so its result was not known yet.
     const hadEnded =
       !next || call.file === next.file ? (call.resultLine ?? 0) <= (next?.line ?? Infinity) : call.verb !== 'subagent';
-    const line = stepLine(deeds.of(action), hadEnded, steps.size === 0);
+    const hasFailed = call.outcome === 'error';
+    // Without its result it would pass for a step that worked.
+    if (hasFailed && !hadEnded) continue;
+    const line = stepLine(deeds.of(action), hadEnded, steps.size === 0 || (hasFailed && lacksError));
+    if (hasFailed) lacksError = false;
     if (!seen.has(line) && !givesAway(deeds.of(action), line)) steps.set(call, line);
     seen.add(line);
   }
