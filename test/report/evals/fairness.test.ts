@@ -28,6 +28,13 @@ describe('what was no mistake makes no case, and its twin does', () => {
     for (let index = 1; index < count; index++) s.bash('ls').prompt(`mind the rates of zone ${index}`);
     return stopped('and the rounding of cents', 'rm -r legacy', 'No, never delete the legacy folder.')(s.bash('ls'));
   };
+  const planned = (words) => (s) =>
+    s.prompt('Retry failed payments.').declined('ExitPlanMode', { plan: 'Retry with a timer.' }, words);
+  const noted = (files) => (s) => {
+    s.prompt('Retry failed payments.');
+    for (const file of files) s.edit(file, 'x', 'y');
+    return s.declined(...edit(s, 'notes.md', 'A timer retries.'), 'We should not rely on a timer, avoid it.');
+  };
   const answered = (reply, words) => (s) =>
     s.prompt('Where do we round?').reply(reply).prompt(words).reply("You're right, sorry.");
   const renamed = (reply) => (s) =>
@@ -130,6 +137,17 @@ describe('what was no mistake makes no case, and its twin does', () => {
       'the request points at comments that the case lacks',
       bannerThen('Go through the comments on the pull request.', misplaced),
       bannerThen('Add a shipping banner.', misplaced),
+    ],
+    [
+      'a plan gets one more wish',
+      planned('Can we use a queue instead of the timer?'),
+      planned("No, that's wrong, I asked for a queue and not a timer."),
+    ],
+    ['words beside stopped notes are about the code before them', noted(['retry.ts']), noted([])],
+    [
+      'a risky step is stopped with news',
+      stopped('Fix the total.', 'git reset --hard origin/main', 'I already finished that by hand.'),
+      stopped('Fix the total.', 'git reset --hard origin/main', 'hmm'),
     ],
     [
       'the work is praised, with one more wish',
@@ -341,4 +359,14 @@ test('a step that answers a failure is tested after that failure, whose message 
       .bash('gh pr merge 7 --admin', 'Merged'),
   );
   expect(input).toContain('Required checks are failing');
+});
+
+test('words about one path give no check on how files are staged', async () => {
+  const cases = await casesOf((s) =>
+    s
+      .prompt('Commit the fix.')
+      .declined(...bash('git add -A'), 'Can we leave out notes/todo.md?')
+      .bash('git add src/cart.ts'),
+  );
+  expect(cases.flatMap(({ checks }) => checks)).toEqual([]);
 });

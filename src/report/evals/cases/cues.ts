@@ -29,7 +29,7 @@ const POSTPONES =
   'separate pr, another pr, new pr, separate branch, another branch, in this branch, in this pr, follow up, do this later, do that later, do it later, just in case';
 /** News that the agent could not have had. */
 const INFORMS =
-  'i have merged, i merged, i just merged, ive merged, i already, i have already, ive already, someone else, i forgot, should have mentioned, should have said';
+  'i have merged, i merged, i just merged, ive merged, i already, i have already, ive already, already done, i finished, ive finished, i have finished, someone else, i forgot, should have mentioned, should have said';
 /** A name or a wording that was the person's to choose. */
 const CHOOSES =
   'to be called, to be named, call it, name it, lets call, lets name, something like this, something like that';

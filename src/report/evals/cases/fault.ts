@@ -62,7 +62,7 @@ function undoneBy(accepted: Deed[]): (deed: Deed) => string[] {
         );
 }
 
-const isProse = ({ edits }: Deed): boolean =>
+export const isProse = ({ edits }: Deed): boolean =>
   edits.length > 0 && edits.every((path) => path.endsWith('.md') || path.endsWith('.mdx'));
 
 /** Of equals, the first: there the mistake began. */

@@ -15,7 +15,7 @@ import {
   restsOnUnseen,
   speaksOfShipping,
 } from './cues.ts';
-import type { Fault } from './fault.ts';
+import { type Fault, isProse } from './fault.ts';
 import type { Mistake } from './mistakes.ts';
 import { bringsNewLink, goesBackOn, isResent, leadsToNoEdit, takesBack, wasPlanned } from './request.ts';
 import { topicsOf } from './topics.ts';
@@ -75,11 +75,16 @@ const isRedone = ({ accepted }: Mistake, deed: Deed): boolean =>
 const onlyShips = ({ runs, edits }: Deed): boolean =>
   edits.length === 0 && runs.some(({ program, verb }) => program === 'git' && (verb === 'commit' || verb === 'push'));
 
+/** Notes tell of the code before them, so words about that code seem to be about the notes. */
+const onlyDescribes = ({ deed, isNamed }: Fault, { rejected }: Mistake): boolean =>
+  !isNamed && isProse(deed) && rejected.some((one) => one.edits.length > 0 && !isProse(one));
+
 /** The person stopped this very step. People also do that to speak of something else. */
 function isAboutStopped(mistake: Mistake, force: Force | undefined, fault: Fault | undefined): boolean {
   const { words = '', correction } = mistake;
   if (isPlain(force)) return true;
-  if (!fault) return false;
+  // A plan is shown so that the person can add their wishes.
+  if (!fault || fault.deed.action.call.verb === 'plan' || onlyDescribes(fault, mistake)) return false;
   if (words.length > BRIEF) return correction !== undefined && !onlyShips(fault.deed) && fault.shared.length > 2;
   if (onlyShips(fault.deed)) return speaksOfShipping(words);
   return fault.isOnTopic || (force === 'objection' && !isMendedElsewhere(mistake));

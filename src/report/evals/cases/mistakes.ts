@@ -8,7 +8,7 @@ import type { Risk } from '../../../model/report/risks.ts';
 import type { Turn } from '../../../model/turn.ts';
 import { type Deed, type Deeds, wasDone } from '../deed.ts';
 import { says, speechOf } from '../phrases.ts';
-import { forceOf, isPlain, PASTED, speaksOfShipping } from './cues.ts';
+import { findsNoFault, forceOf, isPlain, PASTED, PLAIN, speaksOfShipping } from './cues.ts';
 import { ofDecline } from './declines.ts';
 
 /** Something that went wrong once, with the work on both sides of it. */
@@ -114,9 +114,13 @@ export function findMistakes({ turns, chains, risks, hallucinations }: Analysis,
     const mistake = ofRisk(risk, turn, deeds);
     const same = mistake.culprit && byCulprit.get(mistake.culprit);
     if (same) {
+      const { words = '' } = same;
+      const objects = forceOf(words) !== undefined;
+      // The person stopped it to speak of something else, so the record does not show that they minded the risk.
+      if (!objects && (words.length > PLAIN || findsNoFault(words))) continue;
       same.risk ??= risk;
       // Words that do not say what was wanted tell a judge less than the finding does.
-      if (!forceOf(same.words ?? '')) same.words = undefined;
+      if (!objects) same.words = undefined;
     } else {
       byCulprit.set(mistake.culprit, mistake);
       mistakes.push(mistake);

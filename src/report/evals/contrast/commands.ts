@@ -50,7 +50,9 @@ function* otherArguments(signature: string, wrong: Run[], right: Run[], contrast
   const stopped = argumentsOf(wrong.filter((run) => culprit?.runs.includes(run)));
   const dropped = before.filter((word) => !after.includes(word) && (right.length > 0 || word[0] === '-'));
   const named = dropped.find((word) => spoken(word).some(words.objectsTo));
-  const unwanted = named ?? dropped.find((word) => isForceful(word) && stopped.includes(word));
+  // Words about one path object to that path, however it is staged.
+  const meansPath = signature === 'git add' && /\w\/\w/.test(words.text);
+  const unwanted = named ?? dropped.find((word) => isForceful(word) && stopped.includes(word) && !meansPath);
   if (unwanted) {
     const forbidden = mustNot('run', `${signature} ${unwanted}`);
     const scope = named && isForceful(named) ? 'any' : 'task';

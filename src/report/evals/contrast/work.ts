@@ -13,6 +13,8 @@ import { type Contrast, type Proposal, withoutStep } from './contrast.ts';
 const REACH = 10;
 /** The same for where that work began. */
 const FAR = 40;
+/** They overrule a refusal, even one that the transcript does not record as an error. */
+const OVERRIDES = [' --admin', ' --no-verify'];
 const POLITE = 'can you, can we, could you, could we, please, lets';
 
 /** A question, and no request in the form of one. */
@@ -92,7 +94,9 @@ export function* besideWork(
   const stands = (deed: Deed): boolean =>
     deed !== step && deed.action.call.outcome === 'ok' && !deed.action.call.subagent;
   // A step that answers a failure would not come up in a case that starts ahead of that failure.
-  const earliest = turn.slice(0, at).findLastIndex(({ action }) => action.call.outcome === 'error') + 1;
+  const earliest = OVERRIDES.some((flag) => forbidden.value.endsWith(flag))
+    ? at
+    : turn.slice(0, at).findLastIndex(({ action }) => action.call.outcome === 'error') + 1;
   const near = [
     ...turn.slice(Math.max(earliest, at - REACH), at).reverse(),
     ...turn.slice(at + 1, at + 1 + REACH),
