@@ -8,6 +8,7 @@ import { writePrivateFiles } from './private-file.ts';
 import { refuseNewer } from './store.ts';
 
 const VERSION = 1;
+const NEWLINE = Buffer.from('\n');
 
 /** What was read from one input, masked. */
 export interface Masked extends Read {
@@ -37,10 +38,11 @@ export interface Entry extends EntryHeader {
 export function writeEntry(path: string, header: EntryHeader, read: Masked, durable = false): number {
   const { source, stamp, reader, kept } = header;
   const { bookmark, checksum: _former, ...content } = read;
-  const body = Buffer.from(`${JSON.stringify(content)}\n${JSON.stringify(bookmark ?? null)}\n`);
-  const checksum = crc32(body);
+  // Apart, since one letter beyond Latin-1 in the content would make the bookmark slow to encode too.
+  const lines = [content, bookmark ?? null].flatMap((value) => [Buffer.from(JSON.stringify(value)), NEWLINE]);
+  const checksum = lines.reduce((sum, bytes) => crc32(bytes, sum), 0);
   const head = `${JSON.stringify({ version: VERSION, source, stamp, reader, kept, checksum })}\n`;
-  writePrivateFiles([{ path, content: () => [head, body] }], { durable });
+  writePrivateFiles([{ path, content: () => [head, ...lines] }], { durable });
   return checksum;
 }
 

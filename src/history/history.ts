@@ -21,11 +21,11 @@ import { canRead, sweepDrafts } from './private-file.ts';
 import { type Parts, partsOf, vanished } from './vanished.ts';
 
 /** Nearly all of a reader's state: lists of record ids. */
-const LISTED_UUID = /,"[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}"/g;
+const LISTED_UUIDS = /(?:,"[\da-f-]+"){1,1000}/g;
 
 /** A reader's state is not masked, since it must match what is read next. With a secret in it, the file is read anew. */
 const holdsNoSecret = ({ state }: Bookmark): boolean =>
-  findSecrets(joinedWide([JSON.stringify(state).replace(LISTED_UUID, '')])).length === 0;
+  findSecrets(joinedWide([JSON.stringify(state).replace(LISTED_UUIDS, '')])).length === 0;
 
 /** Fresh and stored sessions are masked by this one step, so both give the same result. */
 export async function readMasked(input: Input, masker: Masker, from?: string, earlier?: Masked): Promise<Masked> {

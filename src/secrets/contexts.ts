@@ -9,6 +9,8 @@ export interface ContextShape {
    * Every repeat in it is bounded or cannot backtrack, so hostile text takes linear time.
    */
   pattern: RegExp;
+  /** Every match has one of these. They are rare, and sought far sooner than the pattern is compiled and run. */
+  needs?: string[];
   locate(match: RegExpExecArray): { start: number; end: number } | undefined;
   example: string;
   harmless: string;
@@ -57,6 +59,7 @@ function isSecretInProse(value: string, [whole, quote]: RegExpExecArray): boolea
 export const CONTEXT_SHAPES: ContextShape[] = [
   {
     id: 'private-key',
+    needs: ['PRIVATE KEY'],
     // The body may be cut off, indented, quoted, numbered as a file view, or hold `\n` as two characters.
     pattern:
       /PRIVATE KEY(?: BLOCK)?-----((?:(?:[\s"'`,+>#*|→]|\\+[nr]|\d{1,6}[\t→]){0,40}(?:[A-Za-z0-9/=][A-Za-z0-9+/=]{15,4000}|(?:Proc-Type|DEK-Info|Version|Comment): [^\n\\\0]{1,80})){1,400}(?:(?:\s|\\+[nr]){1,12}[A-Za-z0-9+/=]{1,15}(?=(?:\s|\\+[nr]){1,12}-----END))?)/g,
@@ -166,6 +169,7 @@ export const CONTEXT_SHAPES: ContextShape[] = [
   },
   {
     id: 'connection-password',
+    needs: ['@tcp(', '@unix(', ':5432:'],
     pattern: /\w:([^\s:"'\0]{4,200})(?=@(?:tcp|unix)\()|:5432:[\w*-]{1,63}:[\w*-]{1,63}:([^\s"'\0]{4,200})/g,
     locate: lastGroup(),
     example: 'app:<12>@tcp(db:3306)/shop',
@@ -189,6 +193,7 @@ export const CONTEXT_SHAPES: ContextShape[] = [
   },
   {
     id: 'password-in-prose',
+    needs: ['ña', 'nha', 'ароль', 'FIED BY', 'fied by'],
     pattern:
       /(?:[Cc]ontraseña|[Ss]enha|[Пп]ароль|IDENTIFIED BY|identified by)(?: es| é| -|:)? (["'`]?)([^\s"'`<\0]{5,200}[^\s"'`<\0.,;:)?*])/g,
     locate: lastGroup(isSecretInProse),
@@ -197,6 +202,7 @@ export const CONTEXT_SHAPES: ContextShape[] = [
   },
   {
     id: 'password-in-prose',
+    needs: ['密', 'パ'],
     pattern: /(?:密[码碼]|パスワード)[是为為は：: ]{1,3}([!-~]{6,200})/g,
     locate: lastGroup(isPasswordLike),
     example: '密码是<11>1',

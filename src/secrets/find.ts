@@ -124,7 +124,8 @@ function addContexts(text: string, hits: Hit[]): void {
     }
   }
   for (const shape of ANYWHERE) {
-    const { pattern } = shape;
+    const { pattern, needs } = shape;
+    if (needs && !needs.some((part) => text.includes(part))) continue;
     pattern.lastIndex = 0;
     for (let match = pattern.exec(text); match; match = pattern.exec(text)) pattern.lastIndex = take(shape, match);
   }

@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { type Fields, fieldsOf, listOf, stringOf, timeOf } from '../../common/json.ts';
+import { type Fields, fieldsOf, isFields, listOf, stringOf, timeOf } from '../../common/json.ts';
 import type { Event, Prompt } from '../../model/event.ts';
 import type { ReadContext, Reader } from '../../model/format.ts';
 import type { Origin, Transcript } from '../../model/session.ts';
@@ -95,6 +95,8 @@ class ClaudeReader {
     const id = uuid ?? `L${line}`;
     this.branches.link(id, usableId(record.parentUuid) ?? usableId(record.logicalParentUuid));
     if (this.transcript.cwd === undefined) this.describeSession(record);
+    // Most progress records only tell that a command is still running.
+    if (record.type === 'progress' && !isFields(fieldsOf(record.data).message)) return;
     const place: Place = { id, line, ts: timeOf(record.timestamp), subagent: record.isSidechain === true || undefined };
     if (record.type === 'assistant') this.addAssistant(record, place);
     else if (record.type === 'user') this.addUser(record, place);
