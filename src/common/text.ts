@@ -4,7 +4,8 @@ export function excerpt(text: string, limit: number): string {
   const flat = start.replace(/\s{2,}|[^\S ]/g, ' ').trim();
   if (flat.length <= limit && start === text) return flat;
   const space = flat.lastIndexOf(' ', limit - 1);
-  if (space > limit / 2) return `${flat.slice(0, space)}…`;
+  // Joining copies. A `+` would keep all of `flat` alive.
+  if (space > limit / 2) return [flat.slice(0, space), '…'].join('');
   // Half an address or marker would no longer be recognised by the gate.
   const cut = flat.slice(0, limit - 1);
   return `${cut.replace(/\[REDACTED[^\]]{0,80}$|(?<![\w.+-])[\w.+-]{1,64}@[\w.-]{0,80}$|[\uD800-\uDBFF]$/, '').trimEnd()}…`;

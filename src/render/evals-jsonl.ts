@@ -1,7 +1,8 @@
 import { patternOf } from '../checks/pattern.ts';
 import type { Redacted } from '../model/gate.ts';
 import type { EvalCase, EvalLine } from '../model/report/evals.ts';
-import type { Renderer } from './artifact.ts';
+import type { LongRenderer } from './artifact.ts';
+import { longText } from './pieces.ts';
 
 export type Cases = Redacted<EvalCase[]>;
 
@@ -40,4 +41,4 @@ export const jsonLines = (values: readonly unknown[]): string =>
 export const promptfooLines = (lines: EvalLine[]): string =>
   jsonLines(lines).replace(/([:[,]")(file:\/\/|package:)/g, '$1 $2');
 
-export const renderEvals: Renderer = ({ evals }) => promptfooLines(evals.map(lineOf));
+export const renderEvals: LongRenderer = ({ evals }) => longText('', evals, (some) => promptfooLines(some.map(lineOf)));

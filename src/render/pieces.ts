@@ -1,9 +1,11 @@
 import { json } from './escape.ts';
 
-/** A text that is too long to hold. Each call renders it anew. It is cut only between JSON values, so no secret spans two pieces. */
+/** A text that is too long to hold. Each call renders it anew. It is cut only between JSON values or blocks, so no secret spans two pieces. */
 export type Pieces<Text extends string = string> = () => Iterable<Text>;
 
 const ITEMS_PER_PIECE = 100;
+/** Pieces may be rendered twice, which for prose is worth it only when memory is at stake. */
+const LONG_TEXT_ITEMS = 5000;
 
 export const piecesOf = <Text extends string>(text: Text | Pieces<Text>): Iterable<Text> =>
   typeof text === 'string' ? [text] : text();
@@ -45,4 +47,19 @@ export function longJson(fields: object): string | Pieces {
     yield* objectPieces(fields, 2);
     yield '\n';
   };
+}
+
+/** A head, and then the text of some items at a time. It is in pieces if `size`, a count of what the items hold, is large. */
+export function longText<Item>(
+  head: string,
+  items: Item[],
+  textOf: (some: Item[]) => string,
+  size = items.length,
+): string | Pieces {
+  function* pieces(): Iterable<string> {
+    yield head;
+    const step = Math.ceil((ITEMS_PER_PIECE * items.length) / size);
+    for (let start = 0; start < items.length; start += step) yield textOf(items.slice(start, start + step));
+  }
+  return size > LONG_TEXT_ITEMS ? pieces : whole(pieces);
 }

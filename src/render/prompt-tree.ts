@@ -4,9 +4,10 @@ import { droppedName, KIND_NAMES } from '../common/kinds.ts';
 import { lanesOf } from '../common/lanes.ts';
 import { plural } from '../common/text.ts';
 import type { Node, SessionSummary } from '../model/report/tree.ts';
-import type { Renderer } from './artifact.ts';
+import type { LongRenderer } from './artifact.ts';
 import { code, codeBlock, markdown } from './escape.ts';
 import { blocks, dotted } from './markdown-parts.ts';
+import { longText } from './pieces.ts';
 import { datesOf, headlineOf, SHOW_HINT, scopeOf } from './sentences.ts';
 
 /** A longer prompt, or one of several lines, is set as a block under its title. */
@@ -63,19 +64,19 @@ function about(session: SessionSummary, id: string): string {
   ]);
 }
 
-export const renderPromptTree: Renderer = (report, { titlesOnly }) => {
+export const renderPromptTree: LongRenderer = (report, { titlesOnly }) => {
   const nodesBySession = groupBy(report.nodes, ({ session }) => session);
   const shorten = idShortener(report.sessions);
-  const sections = report.sessions.flatMap((session) => {
+  function sectionOf(session: SessionSummary): string {
     const nodes = nodesBySession.get(session.id);
-    if (!nodes) return [];
+    if (!nodes) return '';
     const title = `## ${markdown(session.title ?? '') || 'Session'}`;
-    return [title, about(session, shorten(session.id)), outline(nodes, session.isContinuation, titlesOnly)];
-  });
-  return `${blocks([
+    return `\n${blocks([title, about(session, shorten(session.id)), outline(nodes, session.isContinuation, titlesOnly)])}\n`;
+  }
+  const head = blocks([
     `# Prompt tree of ${markdown(report.project.name)}`,
     `${dotted([markdown(scopeOf(report)), datesOf(report.stats)])}. ${headlineOf(report)}`,
     `Abandoned branches are indented. Dollars are API list prices. ${SHOW_HINT}`,
-    ...sections,
-  ])}\n`;
+  ]);
+  return longText(`${head}\n`, report.sessions, (some) => some.map(sectionOf).join(''), report.nodes.length);
 };

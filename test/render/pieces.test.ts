@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { keylessGate } from '../../src/commands/context.ts';
 import { json } from '../../src/render/escape.ts';
-import { longJson, objectPieces, piecesOf, whole } from '../../src/render/pieces.ts';
+import { longJson, longText, objectPieces, piecesOf, whole } from '../../src/render/pieces.ts';
 import { writeFiles } from '../../src/sinks/files.ts';
 import { sandbox } from '../support/sandbox.ts';
 
@@ -46,4 +46,14 @@ test.each(['onetwo', 'onetwo and more', 'one', 'oneTWO'])('pieces replace a file
   box.write('long', old);
   writeFiles([{ path: join(box.project, 'long'), text: () => ['one', 'two'] }], box.project);
   expect(box.read('long')).toBe('onetwo');
+});
+
+test.each([
+  [0, 'string'],
+  [5000, 'string'],
+  [5001, 'function'],
+])('a text of %i items is a %s, and has each once', (length, type) => {
+  const lines = (some) => some.map(({ index }) => `${index}\n`).join('');
+  const text = longText('head\n', items(length), lines);
+  expect([typeof text, whole(text)]).toEqual([type, `head\n${lines(items(length))}`]);
 });
