@@ -1,6 +1,7 @@
-import { resolve } from 'node:path';
+import { cpSync, rmSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { forget, placeWithSessions, row, timeCli, timeFloor, timeNode } from './support.ts';
+import { CLI, forget, placeWithSessions, row, timeCli, timeFloor, timeNode } from './support.ts';
 
 const LIBRARY = pathToFileURL(resolve(import.meta.dirname, '../dist/index.js'));
 
@@ -20,3 +21,15 @@ for (const megabytes of [1, 20, 200]) {
     floor,
   );
 }
+
+// A package comes without compiled code, and makes it in its first run.
+const place = placeWithSessions(1);
+cpSync(dirname(CLI), join(place.home, 'dist'), { recursive: true, filter: (path) => !path.endsWith('.v8') });
+const first = timeNode(place, [join(place.home, 'dist', 'steerlog.cjs')], {
+  runs: 9,
+  before() {
+    forget(place);
+    rmSync(join(place.home, '.cache'), { recursive: true, force: true });
+  },
+});
+row('`steerlog`, first run after installing', '1 MB', first, timeFloor(place, { runs: 9 }));
