@@ -13,10 +13,13 @@ const INSTALLED = Object.entries(manifest).flatMap(([field, names]) =>
   /^(?:d|optionalD|peerD)ependencies$/.test(field) ? Object.keys(names) : [],
 );
 
+/** Other commands need these too, and should not load a later step for them. */
+const SHARED = ['common/format', 'common/shell-word', 'history/lesson-choices', 'render/palette', 'sinks/files'];
+
 /** The steps of a usual run. Each is one file, with all that it imports and no earlier step does. */
 const STEPS = {
   program: ['commands/program'],
-  load: ['commands/context', 'commands/load', 'formats/claude/read', 'sources/agents/claude'],
+  load: ['commands/context', 'commands/load', 'formats/claude/read', 'sources/agents/claude', ...SHARED],
   story: ['commands/story'],
   trace: ['commands/trace', 'rules/references/check'],
 };

@@ -64,3 +64,11 @@ test('compiled code of an old version is removed, and a cache folder that cannot
   expect([first.code, existsSync(old)]).toEqual([0, false]);
   expect(await run({ XDG_CACHE_HOME: box.write(join(box.root, 'a-file'), '') })).toEqual(first);
 });
+
+test('an audit does not load the classifier, the lessons and the reports', async () => {
+  const box = project();
+  const spy = box.write(join(box.root, 'spy.cjs'), SPY);
+  const loaded = JSON.parse((await box.run(['audit', '--quiet'], { node: ['--require', spy] })).stderr);
+  expect(loaded).toContain('story');
+  expect(loaded).not.toContain('trace');
+});
