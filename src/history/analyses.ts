@@ -6,6 +6,7 @@ import { shortHash } from '../common/ids.ts';
 import { rewriteStrings } from '../common/rewrite.ts';
 import { WHOLE_BUILD } from '../common/version.ts';
 import type { Recall } from '../model/analysis.ts';
+import type { Event } from '../model/event.ts';
 import type { Session } from '../model/session.ts';
 import { findSecrets } from '../secrets/find.ts';
 import { readText, statOf } from '../sources/folders.ts';
@@ -17,6 +18,23 @@ const WORTH_IT_EVENTS = 4000;
 
 export const analysesPath = (store: string): string => join(store, 'analyses.txt');
 
+/** A hash of what no entry's checksum covers: another session can take events away, as its copies, or know how a call ended. */
+function outlineOf(events: Event[]): number {
+  let hash = 0;
+  const add = (value: number): void => {
+    hash = (Math.imul(hash, 0x01000193) + value) | 0;
+  };
+  for (const event of events) {
+    add(event.line);
+    add(event.kind.charCodeAt(0));
+    if (event.kind !== 'call') continue;
+    for (let index = 0; index < event.outcome.length; index++) add(event.outcome.charCodeAt(index));
+    add(event.output?.length ?? -1);
+    add(event.exitCode ?? -1);
+  }
+  return hash;
+}
+
 /** For each session of a large history, a name that changes whenever its events do. */
 export function editionsOf(sessions: Session[], reads: Masked[]): Map<Session, string> {
   const editions = new Map<Session, string>();
@@ -26,12 +44,8 @@ export function editionsOf(sessions: Session[], reads: Masked[]): Map<Session, s
   for (const session of sessions) {
     const { id, cwd, files, events } = session;
     const stored = files.flatMap((file) => checksums.get(file) ?? undefined);
-    // Another session can take events away, as its copies, or know how a call ended.
-    const outcomes = events
-      .map((event) => (event.kind === 'call' && event.outcome === 'unknown' ? '?' : event.kind[0]))
-      .join('');
     if (!stored.includes(undefined))
-      editions.set(session, shortHash(JSON.stringify([id, cwd, stored, crc32(outcomes)])));
+      editions.set(session, shortHash(JSON.stringify([id, cwd, stored, outlineOf(events)])));
   }
   return editions;
 }

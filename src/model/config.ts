@@ -21,8 +21,8 @@ export interface TeamRule {
 
 /** `steerlog.json` and `.sessiontrail.json` together. They come with the clone, so they can add and lower findings, and no more. */
 export interface Config {
-  /** The files as they were read. */
-  texts: string[];
+  /** The files as they were read. A file's name decides what its text means. */
+  files: { path: string; text: string }[];
   rules: TeamRule[];
   /** Names are in lower case. */
   allow: { mcpServers: string[]; hosts: string[]; commands: Pattern[] };

@@ -31,8 +31,8 @@ export async function loadConfig(root: string, named?: string): Promise<Config |
   const paths = new Set(named ? [...found, named] : found);
   if (paths.size === 0) return undefined;
   const { addSettings } = await import('./config-text.ts');
-  const texts = Array.from(paths, textOf);
-  const config: Config = { texts, rules: [], allow: { mcpServers: [], hosts: [], commands: [] } };
-  for (const [index, path] of [...paths].entries()) addSettings(config, path, texts[index] as string);
+  const files = Array.from(paths, (path) => ({ path, text: textOf(path) }));
+  const config: Config = { files, rules: [], allow: { mcpServers: [], hosts: [], commands: [] } };
+  for (const { path, text } of files) addSettings(config, path, text);
   return config;
 }

@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { crc32 } from 'node:zlib';
 import { expect, test } from 'vitest';
@@ -73,6 +73,30 @@ test('a later run equals a cold one after an append, a rewrite, a fork, a choice
   expect((await box.report()).risks.findings).toHaveLength(before + 1);
   rmSync(join(box.project, 'steerlog.json'));
   await expectAsCold();
+});
+
+test('settings that move to the other file, where they mean something else, are new settings', async () => {
+  const { box, expectAsCold } = largeProject();
+  const rule = { id: 'no-npm', program: 'npm', severity: 'high', reason: 'We use pnpm.' };
+  const misplaced = box.write('.sessiontrail.json', JSON.stringify({ rules: [rule] }));
+  await expectAsCold();
+  renameSync(misplaced, join(box.project, 'steerlog.json'));
+  expect((await box.report()).risks.findings.map(({ ruleId }) => ruleId)).toContain('no-npm');
+});
+
+test('a call whose result only a fork holds follows that result', async () => {
+  const { box, session, file } = largeProject();
+  const cutOff = `${session.bash('rm -rf ~/notes')}`.replace(/.*\n$/, '');
+  box.write(file, cutOff);
+  const outcomes = [];
+  for (const isError of [false, true]) {
+    const fork = `${session}`
+      .replace(/"is_error":false(?=.*\n$)/, `"is_error":${isError}`)
+      .replaceAll(session.id, 'fork');
+    box.write(file.replace(session.id, 'fork'), fork);
+    outcomes.push((await box.report()).risks.findings.find(({ target }) => target.endsWith('notes')).outcome);
+  }
+  expect(outcomes).toEqual(['ok', 'error']);
 });
 
 test('a secret that a rule puts together is not stored', async () => {

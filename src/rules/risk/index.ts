@@ -151,7 +151,7 @@ export function findRisks(story: Story, { config, boundary, recall = afresh }: R
   const findings = story.sessions.flatMap((session) => {
     const roots = rootsOf(story, session, boundary);
     const hasRoot = (boundary ?? session.cwd) !== undefined;
-    const risks = recall(session, 'risks', [roots, hasRoot, config?.texts], () =>
+    const risks = recall(session, 'risks', [roots, hasRoot, config?.files], () =>
       risksOf(session, actions.get(session) ?? [], new Trail(session, roots, hasRoot), watch, config),
     );
     linkToTurns(risks, turns.get(session));
