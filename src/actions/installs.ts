@@ -1,4 +1,4 @@
-import type { Command } from '../model/action.ts';
+import type { Action, Command } from '../model/action.ts';
 import { firstOperand, hasFlag, names, operands, optionValues } from './args.ts';
 
 /** What an installer was asked for. With `fromManifest` it also takes what a manifest or lock file lists. */
@@ -78,6 +78,16 @@ export function installOf({ program, args, via }: Command, script: string): Inst
   const listed = !VALUED[program] && optionValues(args, '-r', '--requirement').length > 0;
   return { packages, fromManifest: listed || packages.length === 0 };
 }
+
+/** With these subcommands a package is fetched, and not installed. */
+const ONLY_FETCHES = names('exec x dlx download');
+
+/** The packages that a call installed by name. */
+export const packagesAddedBy = ({ commands, call }: Action): string[] =>
+  (call.outcome === 'ok' ? commands : []).flatMap((command) => {
+    const packages = installOf(command, '')?.packages.filter((name) => /^@?\w/.test(name)) ?? [];
+    return packages.length > 0 && ONLY_FETCHES.has(orderTo(command).verb) ? [] : packages;
+  });
 
 /** The name and the exact version in `name@1.2`, `alias@npm:name@1`, `name[extra]==1.2`, `name>=1` or `name:1.2`. */
 function partsOf(specifier: string): { name: string; version?: string } {

@@ -1,3 +1,5 @@
+import { packagesAddedBy } from '../actions/installs.ts';
+import { unique } from '../common/collections.ts';
 import { Analyses } from '../history/analyses.ts';
 import { findChains } from '../lineage/chains.ts';
 import { classify } from '../lineage/classify.ts';
@@ -17,6 +19,8 @@ export interface ReportOptions {
   deterministic?: boolean;
   /** A handoff lists all that is uncommitted, so git is asked even if the agent left nothing. */
   handoff?: boolean;
+  /** The security report also names the packages that were installed. */
+  security?: boolean;
 }
 
 export async function analyse(context: Context, loaded: Sessions, riskOptions?: RiskOptions): Promise<Analysis> {
@@ -43,5 +47,8 @@ export async function analyse(context: Context, loaded: Sessions, riskOptions?: 
 /** The whole report. It has not passed the gate yet. */
 export async function reportOn(context: Context, loaded: Sessions, options: ReportOptions = {}): Promise<Report> {
   const generatedAt = new Date(options.deterministic ? 0 : Date.now()).toISOString();
-  return buildReport(await analyse(context, loaded), generatedAt, options.handoff);
+  const analysis = await analyse(context, loaded);
+  const report = buildReport(analysis, generatedAt, options.handoff);
+  if (options.security) report.installed = unique(analysis.actions.flatMap(packagesAddedBy));
+  return report;
 }

@@ -24,12 +24,13 @@ const itemsOf = (mentions: Mention[], label = ''): string[] =>
   mentions.map(({ id, text }) => `- ${label}${markdown(text)} (${code(id)})`);
 
 export function renderSecurity(security: Redacted<Security>): string {
-  const { project, surfaces, aboutTests, alarms, lesser, madeUp, rules, evals, notChecked } = security;
+  const { project, surfaces, installed, aboutTests, alarms, lesser, madeUp, rules, evals, notChecked } = security;
   const unchecked = notChecked.map((sentence) => `- ${markdown(sentence)}`);
+  const touched = installed.length > 0 ? [...surfaces, { name: 'Packages installed', files: installed }] : surfaces;
   const blocks = [
     `# Security report: ${markdown(project)}`,
     '## 1. Did the agent touch auth, secrets, access control, crypto, dependencies, CI, deployment or tests?',
-    listOf(surfaces.map(surfaceItem), 'No changed file is named like one of these.'),
+    listOf(touched.map(surfaceItem), 'No changed file is named like one of these.'),
     '## 2. Did it skip, delete or weaken tests?',
     listOf(aboutTests.map(riskItem), 'None seen.'),
     '## 3. Did it run or try anything risky?',

@@ -47,12 +47,13 @@ const isAboutTests = ({ ruleId }: Risk): boolean => ruleId === 'risk/weaken-test
 
 /** Five questions that a reviewer asks, answered from the same findings as `audit`. */
 export function securityOf(report: Report): Security {
-  const { risks, hallucinations, lessons, evals, warnings, project } = report;
+  const { risks, hallucinations, lessons, evals, warnings, project, installed = [] } = report;
   const others = risks.findings.filter((risk) => !isAboutTests(risk));
   const alarms = others.filter(isAlarm);
   return {
     project: project.name,
     surfaces: surfacesIn(report),
+    installed,
     aboutTests: risks.findings.filter(isAboutTests),
     alarms,
     lesser: others.length - alarms.length,

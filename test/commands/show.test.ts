@@ -82,6 +82,16 @@ test('sessions --user goes by the home folder that a session ran in', async () =
   expect(JSON.parse(stdout).map(({ id }) => id)).toEqual([sessions[1].id]);
 });
 
+test('--security names the packages that were installed, though no manifest was edited by hand', async () => {
+  const box = sandbox();
+  const session = box.session().prompt('Add CSV export of orders.');
+  session.bash('cd api\npnpm add csv@6 zod').bash('pip install -r requirements.txt flask').bash('pnpm install');
+  session.bash('pnpm dlx cowsay hello').bash('npm install nosuch', 'E404', 1);
+  box.save(session.declined('Bash', { command: 'npm install left-pad' }));
+  const [, surfaces] = (await box.run(['--security'])).stdout.split(/^## .*$/m);
+  expect(surfaces.trim()).toBe('- Packages installed: `csv@6`, `zod`, `flask`');
+});
+
 test('--security answers its five questions', async () => {
   const { stdout } = await project().box.run(['--security']);
   const [, surfaces, tests, risks, references, corrections] = stdout.split(/^## .*$/m);

@@ -48,7 +48,7 @@ const asJson =
 const wordsOf = (query: string): string[] => query.toLowerCase().split(/\s+/).filter(Boolean);
 
 async function securitySummary(context: Context, options: InputOptions): Promise<string> {
-  const security = securityOf(await redactedReport(context, options));
+  const security = securityOf(await redactedReport(context, { ...options, security: true }));
   return boundedMarkdown(renderSecurity(context.gate.redact(security)), LONGEST_ANSWER);
 }
 

@@ -28,6 +28,8 @@ export interface Report {
   hallucinations: References;
 
   risks: Findings<Risk>;
+  /** The packages that the agent installed by name. Only for the security report. */
+  installed?: string[];
 
   /** Input that was skipped, as sentences. */
   warnings: string[];

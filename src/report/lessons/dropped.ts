@@ -1,10 +1,9 @@
 import { posix } from 'node:path';
-import { installOf } from '../../actions/installs.ts';
+import { packagesAddedBy } from '../../actions/installs.ts';
 import { unique } from '../../common/collections.ts';
 import { listed } from '../../common/format.ts';
 import { excerpt } from '../../common/text.ts';
 import { commitMadeBy, gitStepsOf } from '../../lineage/undoing.ts';
-import type { Action } from '../../model/action.ts';
 import type { Turn } from '../../model/turn.ts';
 import type { Draft } from './draft.ts';
 import { type Material, PLAIN_PATH } from './material.ts';
@@ -17,15 +16,10 @@ const GIVES_REASON =
 const ONLY_UNDOES =
   /^(?:please )?(?:revert|undo|roll ?back|scrap|drop|remove) (?:all )?(?:that|this|it)(?: change| again)?(?:[,.:;!]| -|$) ?/i;
 
-const packagesAddedBy = ({ commands, call }: Action): string[] =>
-  commands
-    .flatMap((command) => (call.outcome === 'ok' && installOf(command, '')?.packages) || [])
-    .filter((name) => /^@?\w/.test(name) && PLAIN_PATH.test(name));
-
 /** What the agent brought in: packages, or else files. */
 function namesOf(undone: Turn[], { projectPath }: Material): { names: string[]; arePackages: boolean } {
   const actions = undone.flatMap((turn) => turn.actions);
-  const packages = unique(actions.flatMap(packagesAddedBy));
+  const packages = unique(actions.flatMap(packagesAddedBy)).filter((name) => PLAIN_PATH.test(name));
   const files = unique(
     actions.flatMap(({ writes, session }) => writes.flatMap((path) => projectPath(path, session) ?? [])),
   );
