@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { crc32 } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { openContext } from '../../src/commands/context.ts';
+import { saveDecisions } from '../../src/history/decisions.ts';
 import { fakeSecret } from '../support/fake-secrets.ts';
 import { sandbox } from '../support/sandbox.ts';
 
@@ -107,6 +108,20 @@ test('a secret that a rule puts together is not stored', async () => {
   box.save(session.bash(`${variables}; rm -rf ~/$P0$P1$P2$P3`));
   expect(JSON.stringify((await box.report()).risks)).toContain('REDACTED:github-token');
   expect(readFileSync(path, 'utf8')).not.toContain(secret.text);
+});
+
+test('a secret that the user keeps is shown and not stored, and is masked again when the choice changes', async () => {
+  const { box, session, path, expectAsCold } = largeProject();
+  const secret = fakeSecret('ghp_<36>');
+  box.save(session.bash(`rm -rf ~/${secret.text}`));
+  await expectAsCold();
+  const { store, masker } = openContext({}, box.machine);
+  for (const action of ['keep', 'redact']) {
+    saveDecisions(store, { [masker.idOf(secret.text)]: { action, ruleId: 'github-token' } });
+    expect(JSON.stringify((await box.report()).risks).includes(secret.text)).toBe(action === 'keep');
+    await expectAsCold();
+    expect(readFileSync(path, 'utf8')).not.toContain(secret.text);
+  }
 });
 
 test('erasing a session erases what was worked out from it', async () => {
