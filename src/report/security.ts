@@ -33,12 +33,20 @@ const SURFACES: Record<string, (path: string) => boolean> = {
   Tests: isTestPath,
 };
 
+/** Git's own files, such as `index.lock`, and experiments in the temporary folder. A secret matters there too. */
+const NOT_PROJECT_WORK = /(?:^|\/)\.git\/|^\/(?:private\/)?tmp\//;
+
 function surfacesIn({ nodes }: Report): Security['surfaces'] {
   const touched = unique(nodes.flatMap(({ filesTouched }) => filesTouched)).filter((path) => !/\.mdx?$/.test(path));
   return Object.entries(SURFACES)
     .map(([name, isOnIt]) => ({
       name,
-      files: touched.filter((path) => isOnIt(path) && (name === 'Tests' || !isTestPath(path))),
+      files: touched.filter(
+        (path) =>
+          isOnIt(path) &&
+          (name === 'Tests' || !isTestPath(path)) &&
+          (name === 'Secrets' || !NOT_PROJECT_WORK.test(path)),
+      ),
     }))
     .filter(({ files }) => files.length > 0);
 }

@@ -92,6 +92,14 @@ test('--security names the packages that were installed, though no manifest was 
   expect(surfaces.trim()).toBe('- Packages installed: `csv@6`, `zod`, `flask`');
 });
 
+test("--security takes neither git's lock for a dependency nor a scratch file for a deployment", async () => {
+  const box = sandbox();
+  const session = box.session().prompt('Get the build going.');
+  box.save(session.bash('rm .git/index.lock; touch Cargo.lock /tmp/trial/Dockerfile /tmp/trial/server.pem'));
+  const [, surfaces] = (await box.run(['--security'])).stdout.split(/^## .*$/m);
+  expect(surfaces.trim()).toBe('- Secrets: `/tmp/trial/server.pem`\n- Dependencies: `Cargo.lock`');
+});
+
 test('--security answers its five questions', async () => {
   const { stdout } = await project().box.run(['--security']);
   const [, surfaces, tests, risks, references, corrections] = stdout.split(/^## .*$/m);
