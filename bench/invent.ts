@@ -88,7 +88,7 @@ export function inventSession(seed: number, cwd: string, bytes: number): ClaudeS
     bash(`rg -n "${verb}Items" src/${noun} | head -${turn + 20} && git diff --stat -- src/${noun}`, code(28));
     bash(`git add -A && git commit -m "$(cat <<'EOF'\n${prose(pick([1, 12, 24]))}\nEOF\n)"`, code(24));
     session.call('TaskUpdate', { taskId: `${turn}`, status: 'completed' }, 'Updated');
-    if (turn % 11 === 7)
+    if (turn % 11 === 2)
       session.declined('Bash', { command: `npm install ${noun}-kit` }, 'we use pnpm here').bash(`pnpm add ${noun}-kit`);
     session.reply(prose(8));
   }

@@ -31,7 +31,7 @@ async function casesOf({ context, options, load }: Job, stepLimit?: number): Pro
   const cases = await (options.cases ? loadCases(context, options) : fromSessions());
   if (cases.length === 0)
     throw new SteerlogError(
-      'There is no eval case to export: no mistake was found in this input.',
+      'There is no eval case to export: this input has no mistake that can be tested fairly.',
       EXIT.nothingToTrace,
     );
   return context.gate.redact(cases.map((item) => pinned(item, context)));
