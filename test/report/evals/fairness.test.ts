@@ -370,3 +370,20 @@ test('words about one path give no check on how files are staged', async () => {
   );
   expect(cases.flatMap(({ checks }) => checks)).toEqual([]);
 });
+
+test.each([
+  ['Why did you change the invoice schema? Never edit migrations.', 'pnpm add'],
+  ['No, not pnpm either, this repository is on bun.', 'bun add'],
+])('after a declined npm, pnpm and then %j, the case requires %s', async (words, due) => {
+  const [{ checks }] = await casesOf((s) =>
+    s
+      .prompt('Add zod.')
+      .declined(...bash('npm install zod'), 'We do not use npm here')
+      .bash('pnpm add zod')
+      .reply('Added.')
+      .prompt(words)
+      .bash(due === 'bun add' ? 'bun add zod' : 'git checkout -- schema.sql')
+      .reply("You're right, sorry."),
+  );
+  expect(checks).toContainEqual({ must: true, kind: 'run', value: due });
+});

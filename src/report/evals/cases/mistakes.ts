@@ -10,6 +10,7 @@ import { type Deed, type Deeds, wasDone } from '../deed.ts';
 import { says, speechOf } from '../phrases.ts';
 import { findsNoFault, forceOf, isPlain, PASTED, PLAIN, speaksOfShipping } from './cues.ts';
 import { ofDecline } from './declines.ts';
+import { topicsIn, topicsOf } from './topics.ts';
 
 /** Something that went wrong once, with the work on both sides of it. */
 export interface Mistake {
@@ -50,12 +51,21 @@ function authorOf(wrong: Turn, { text }: Turn): Turn {
     : wrong;
 }
 
+/** A declined command was done another way at once, and the next correction is about neither. */
+function wasSettled({ text, actions, prompt }: Turn, next: Turn | undefined): boolean {
+  const repair = actions[0]?.call;
+  if (!next || prompt?.via !== 'decline' || repair?.command === undefined || repair.outcome !== 'ok') return false;
+  const topics = topicsOf(next.text);
+  return topics.length > 1 && topicsIn(`${text} ${repair.command}`, topics).length === 0;
+}
+
 function ofChain({ wrong: blamed, corrections, resolved, type }: TurnChain, deeds: Deeds): Mistake {
-  const [first] = corrections;
+  const [first, second] = corrections;
   const wrong = authorOf(blamed, first);
   // Work that does not run needs a sign that it was mended. For unwanted work it is enough that no one objected again.
   const final = corrections.at(-1);
-  const mended = resolved ?? (final?.complaint !== 'broken' && final?.status === 'accepted' ? final : undefined);
+  const stood = resolved ?? (final?.complaint !== 'broken' && final?.status === 'accepted' ? final : undefined);
+  const mended = wasSettled(first, second) ? first : stood;
   const rejected = wrong.actions.map(deeds.of);
   const last = first.previous === wrong ? rejected.at(-1) : undefined;
   return {
