@@ -43,6 +43,7 @@ describe('Copilot CLI', () => {
 
   test.each([
     [['permission.completed', { toolCallId: 'c', result: { kind: 'cancelled' } }], 'declined', 0],
+    [['permission.requested', {}], 'declined', 0],
     [['assistant.turn_end', {}], 'interrupted', 1],
   ])('Esc after %j', async (event, outcome, interrupts) => {
     const text = log(start('bash', { command: 'make' }), event, ['abort', { reason: 'user_initiated' }]);

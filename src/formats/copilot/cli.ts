@@ -24,6 +24,7 @@ class CopilotCliReader {
   private model: string | undefined;
   private lastCall: Call | undefined;
   private isFiltered = false;
+  private isAsking = false;
 
   constructor(file: string) {
     this.description = { file };
@@ -39,6 +40,7 @@ class CopilotCliReader {
     else if (type === 'assistant.message') this.addAnswer(data);
     else if (type === 'tool.execution_start') this.addCall(data.toolCallId, data.toolName, data, data.model);
     else if (type === 'tool.execution_complete') this.addResult(data);
+    else if (type === 'permission.requested') this.isAsking = true;
     else if (type === 'permission.completed') this.addDecision(data);
     else if (type === 'session.usage_record') this.addReceipt(fieldsOf(data.usage));
     else if (type === 'session.start') this.describe(data);
@@ -68,6 +70,7 @@ class CopilotCliReader {
 
   private addPrompt({ content, source, isAutopilotContinuation, delivery }: Fields): void {
     this.lastCall = undefined;
+    this.isAsking = false;
     if (isAutopilotContinuation || (source && /^(?:skill-|agent-|system|schedule)/.test(wordOf(source)))) return;
     const via = delivery === 'queued' || delivery === 'steering' ? 'queued' : 'typed';
     this.recorder.prompt(typedText(stringOf(content) ?? ''), via);
@@ -99,6 +102,7 @@ class CopilotCliReader {
 
   private addDecision({ toolCallId, result }: Fields): void {
     const { kind, feedback } = fieldsOf(result);
+    this.isAsking = false;
     // Esc at the question cancels it.
     const byPerson = kind === 'denied-interactively-by-user' || kind === 'cancelled';
     if (!byPerson && !wordOf(kind).startsWith('denied')) return;
@@ -128,10 +132,11 @@ class CopilotCliReader {
     if (!input?.includes(JSON.stringify(answer))) this.recorder.prompt(answer, 'answer');
   }
 
-  /** A call that was running gets no result. */
+  /** A call that was running gets no result. After Esc at a question, this may come before the decision. */
   private abort({ reason }: Fields): void {
     if (!wordOf(reason).startsWith('user')) return;
-    if (this.lastCall?.outcome === 'unknown') this.recorder.result(this.lastCall, 'interrupted', '');
+    if (this.lastCall?.outcome === 'unknown')
+      this.recorder.result(this.lastCall, this.isAsking ? 'declined' : 'interrupted', '');
     this.recorder.interrupt();
   }
 }
