@@ -23,7 +23,7 @@ export interface Loaded {
   found: number;
   reads: Masked[];
   /** Of all that were found, where the history holds them. See `history/analyses.ts`. */
-  editions?: Map<Session, string>;
+  editions?: () => Map<Session, string>;
   warnings: Warning[];
   /** Empty when the input was named. */
   discoveries: Discovery[];
@@ -91,7 +91,7 @@ export async function loadSessions(context: Context, options: InputOptions): Pro
   );
   const warnings = [...unread, ...reads.flatMap((read) => read.warnings)];
   warnOfSkipped(context, warnings);
-  const editions = discoveries.length > 0 && options.history !== false ? editionsOf(all, reads) : undefined;
+  const editions = discoveries.length > 0 && options.history !== false ? () => editionsOf(all, reads) : undefined;
   return {
     sessions: choose(all, options),
     found: all.length + wish.passedOver,

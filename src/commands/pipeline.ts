@@ -27,7 +27,7 @@ export async function analyse(context: Context, loaded: Sessions, riskOptions?: 
   context.progress('Analysing the sessions');
   const story = tell(context, loaded);
   // A judge's answers are grounds that no stage knows of.
-  const earlier = loaded.editions && !context.judge ? new Analyses(context.store, loaded.editions) : undefined;
+  const earlier = loaded.editions && !context.judge ? new Analyses(context.store, loaded.editions()) : undefined;
   classify(story.turns, { recall: earlier?.recall });
   if (context.judge) await (await import('../lineage/judged.ts')).judgeKinds(story.turns, context.judge);
   const teaching = await gatherTeaching(context, story, earlier?.recall);

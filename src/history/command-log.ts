@@ -6,7 +6,7 @@ import { fileId, localStamp, onOneLine, shortId } from '../common/log-line.ts';
 import type { SecretRef } from '../model/gate.ts';
 import { clip } from '../secrets/clip.ts';
 import type { Masker } from '../secrets/masker.ts';
-import { readText, statOf } from '../sources/folders.ts';
+import { MAX_TEXT_BYTES, readText, statOf } from '../sources/folders.ts';
 import { makePrivateFolder } from './private-file.ts';
 
 /** Commands that write a file through a heredoc reach tens of kilobytes. */
@@ -50,11 +50,9 @@ export function logCommand(store: string, { ts, agent, session, command }: Attem
   append(sharedLog(folder), `${start} [${shortId(session)}] ${text}\n`);
 }
 
-/** About five million commands. Node's longest string is a little longer. */
-const LARGEST_LOG_BYTES = 500 * 2 ** 20;
-
+/** The limit is about five million commands. */
 export function refuseHugeLog(file: string): void {
-  if ((statOf(file)?.size ?? 0) > LARGEST_LOG_BYTES)
+  if ((statOf(file)?.size ?? 0) > MAX_TEXT_BYTES)
     throw new SteerlogError(
       `${file} is larger than the limit of 500 MiB for a command log. Move it away, or cut off its start.`,
     );
