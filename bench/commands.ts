@@ -1,10 +1,10 @@
 import { generateKeyPairSync } from 'node:crypto';
 import { join } from 'node:path';
+import { EXPORT_TARGETS } from '../src/commands/export-targets.ts';
 import { placeWithSessions, row, timeCli, timeFloor, write } from './support.ts';
 
 // Every command and export that reads sessions, after a first run has filled the history.
 
-const EXPORTS = ['promptfoo', 'inspect', 'langsmith', 'openai-evals', 'sft', 'dpo', 'otlp', 'events', 'atif'];
 const COMMANDS = [
   '--handoff',
   '--security',
@@ -24,7 +24,7 @@ const COMMANDS = [
   'memory apply --dry-run',
   'eval list',
   'eval check',
-  ...EXPORTS.map((target) => `export --to ${target}`),
+  ...EXPORT_TARGETS.map(({ name }) => `export --to ${name}`),
 ];
 
 for (const megabytes of [1, 50]) {

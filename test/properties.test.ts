@@ -6,6 +6,7 @@ import { describe, expect, test } from 'vitest';
 import { EXAMPLE_SESSIONS } from '../scripts/example-sessions.ts';
 import { renderBundle } from '../src/commands/bundle.ts';
 import { openContext } from '../src/commands/context.ts';
+import { EXPORT_TARGETS } from '../src/commands/export-targets.ts';
 import { reportOn } from '../src/commands/pipeline.ts';
 import { readMasked } from '../src/history/history.ts';
 import { joinSessions } from '../src/history/join.ts';
@@ -171,7 +172,6 @@ test('no command shows or stores a secret, wherever a session holds it', async (
     box.save({ cwd: box.project, id: session.id, toString: () => text.replaceAll(session.cwd, box.project) });
   }
   const transcripts = Object.keys(box.files());
-  const exports = ['promptfoo', 'inspect', 'langsmith', 'openai-evals', 'sft', 'dpo', 'otlp', 'events', 'atif'];
   const commands = [
     '--report --handoff --security --analysis --json --graph',
     '--each',
@@ -183,7 +183,7 @@ test('no command shows or stores a secret, wherever a session holds it', async (
     'eval check',
     'memory apply --yes',
     ...['text', 'markdown', 'json', 'github', 'sarif'].map((format) => `audit --strict --format ${format}`),
-    ...exports.map((target) => `export --to ${target}`),
+    ...EXPORT_TARGETS.map(({ name }) => `export --to ${name}`),
   ];
   for (const command of commands) {
     const { code, stdout, stderr } = await box.run(command.split(' '));
