@@ -1,4 +1,4 @@
-import { unique } from '../common/collections.ts';
+import { fitted, NONE, unique, withItem } from '../common/collections.ts';
 import { normalizePath, resolvePath } from '../common/paths.ts';
 import { wasRefused } from '../common/refused.ts';
 import type { Action, Command } from '../model/action.ts';
@@ -89,14 +89,16 @@ function addTargets(action: Action, { files, hosts, remote }: Command): void {
   if (remote) return;
   for (const { op, path, glob, unknown } of files) {
     if (glob || unknown || op === 'list' || op === 'mode') continue;
-    (op === 'read' ? action.reads : op === 'write' ? action.writes : action.deletes).push(path);
+    if (op === 'read') action.reads = withItem(action.reads, path);
+    else if (op === 'write') action.writes = withItem(action.writes, path);
+    else action.deletes = withItem(action.deletes, path);
   }
 }
 
 function addShell(action: Action, text: string, shell: Shell): void {
   const { call, session, cwd } = action;
   const scope = readShell(text, dialectOf(call, cwd), cwd, shell, call.output);
-  action.commands = scope.script.commands;
+  action.commands = fitted(scope.script.commands);
   if (scope.script.unparsed) action.unparsed = true;
   for (let index = 0; index < action.commands.length; index++) {
     const command = action.commands[index] as Command;
@@ -115,8 +117,9 @@ const toolPath = ({ cwd, home }: Action, path: string): string =>
 
 function addChange(action: Action, { op, path, movedTo, added }: Change, { written }: Shell): void {
   const file = toolPath(action, path);
-  (op === 'delete' || movedTo ? action.deletes : action.writes).push(file);
-  if (movedTo) action.writes.push(toolPath(action, movedTo));
+  if (op === 'delete' || movedTo) action.deletes = withItem(action.deletes, file);
+  else action.writes = withItem(action.writes, file);
+  if (movedTo) action.writes = withItem(action.writes, toolPath(action, movedTo));
   if (op === 'write' && added) written.set(file, added);
   else written.delete(file);
 }
@@ -124,28 +127,22 @@ function addChange(action: Action, { op, path, movedTo, added }: Change, { writt
 function actionOf(call: Call, session: Session, sessionCwd: string, shell: Shell): Action {
   const carried = call.verb === 'shell' ? shell.cwd : undefined;
   const cwd = call.cwd === undefined ? (carried ?? sessionCwd) : resolvePath(sessionCwd, call.cwd);
-  // Made apart: V8 copies an object literal with arrays in it on a slow path.
-  const commands: Command[] = [];
-  const reads: string[] = [];
-  const writes: string[] = [];
-  const deletes: string[] = [];
-  const hosts: string[] = [];
   const action: Action = {
     call,
     session,
     cwd,
     home: shell.home,
     unparsed: undefined,
-    commands,
-    reads,
-    writes,
-    deletes,
-    hosts,
+    commands: NONE,
+    reads: NONE,
+    writes: NONE,
+    deletes: NONE,
+    hosts: NONE,
   };
   const { path, command } = call.verb === 'mcp' ? servedBy(call) : call;
-  if (path !== undefined) action.reads.push(toolPath(action, path));
+  if (path !== undefined) action.reads = [toolPath(action, path)];
   const host = call.url && hostOfUrl(call.url);
-  if (host) action.hosts.push(host);
+  if (host) action.hosts = [host];
   if (call.changes) for (const change of call.changes) addChange(action, change, shell);
   if (command) addShell(action, command, shell);
   return action;

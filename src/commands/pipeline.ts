@@ -1,5 +1,5 @@
 import { packagesAddedBy } from '../actions/installs.ts';
-import { unique } from '../common/collections.ts';
+import { NONE, unique } from '../common/collections.ts';
 import { Analyses } from '../history/analyses.ts';
 import { findChains } from '../lineage/chains.ts';
 import { classify } from '../lineage/classify.ts';
@@ -11,6 +11,7 @@ import { findHallucinations } from '../rules/references/index.ts';
 import type { RiskOptions } from '../rules/risk/index.ts';
 import { resultReader } from '../sources/results.ts';
 import type { Context } from './context.ts';
+import type { Loaded } from './load.ts';
 import { endProgress } from './progress.ts';
 import { risksIn, type Sessions, tell } from './story.ts';
 import { gatherTeaching } from './teaching.ts';
@@ -44,11 +45,16 @@ export async function analyse(context: Context, loaded: Sessions, riskOptions?: 
   return { ...story, teaching, chains, risks, hallucinations };
 }
 
-/** The whole report. It has not passed the gate yet. */
-export async function reportOn(context: Context, loaded: Sessions, options: ReportOptions = {}): Promise<Report> {
+/** The whole report. It has not passed the gate yet. What was loaded has no events afterwards. */
+export async function reportOn(
+  context: Context,
+  loaded: Sessions & Partial<Pick<Loaded, 'reads'>>,
+  options: ReportOptions = {},
+): Promise<Report> {
   const generatedAt = new Date(options.deterministic ? 0 : Date.now()).toISOString();
+  for (const { transcripts } of loaded.reads ?? []) for (const transcript of transcripts) transcript.events = NONE;
   const analysis = await analyse(context, loaded);
-  const report = buildReport(analysis, generatedAt, options.handoff);
+  const report = buildReport(analysis, { generatedAt, isHandoff: options.handoff, spendsSessions: true });
   if (options.security) report.installed = unique(analysis.actions.flatMap(packagesAddedBy));
   return report;
 }

@@ -2,13 +2,13 @@ import { isCancel, select, text } from '@clack/prompts';
 import { SteerlogError } from '../common/errors.ts';
 import { excerpt, plural } from '../common/text.ts';
 import { saveDecisions } from '../history/decisions.ts';
-import type { Masked } from '../history/entry.ts';
 import { readMasked } from '../history/history.ts';
 import type { Decision, Decisions } from '../model/gate.ts';
 import { plain } from '../render/escape.ts';
 import { findSecrets } from '../secrets/find.ts';
 import { openFile } from '../sources/open.ts';
 import type { Context } from './context.ts';
+import type { SecretPlace } from './secret-places.ts';
 
 const CHOICES = [
   { value: 'redact', label: 'Redact it' },
@@ -18,22 +18,16 @@ const CHOICES = [
 ];
 
 /** The history holds no secret, so one from an earlier run is fetched from its transcript, if that is still there. */
-async function describe(id: string, { masker }: Context, reads: Masked[]): Promise<string> {
-  const transcripts = reads.find(({ secrets }) => secrets.some((secret) => secret.id === id))?.transcripts ?? [];
-  const [first] = transcripts;
-  if (first && !masker.values.has(id)) {
-    await openFile(first.file)
-      .then((input) => readMasked(input, masker, first.origin.from))
+async function describe(id: string, { masker }: Context, place: SecretPlace | undefined): Promise<string> {
+  if (place && !masker.values.has(id)) {
+    await openFile(place.file)
+      .then((input) => readMasked(input, masker, place.from))
       .catch(() => undefined);
   }
   const value = excerpt(masker.values.get(id) ?? '(its transcript is gone)', 100);
-  const event = transcripts.flatMap(({ events }) => events).find((candidate) => JSON.stringify(candidate).includes(id));
-  if (!first || !event) return value;
-  const holder = Object.values(event).find((field) => typeof field === 'string' && field.includes(id)) as
-    | string
-    | undefined;
-  const [before = '', after = ''] = (holder ?? '').split(new RegExp(`\\[REDACTED:[\\w-]+:${id}\\]`));
-  return `${before.slice(-50).replace(/\s+/g, ' ')}»${value}«${after.slice(0, 30).replace(/\s+/g, ' ')}\n${first.file}:${event.line}`;
+  if (!place?.shown) return value;
+  const { line, before, after } = place.shown;
+  return `${before.replace(/\s+/g, ' ')}»${value}«${after.replace(/\s+/g, ' ')}\n${place.file}:${line}`;
 }
 
 function answered<Value>(answer: Value | symbol): Value {
@@ -43,14 +37,18 @@ function answered<Value>(answer: Value | symbol): Value {
 }
 
 /** Asks once about each secret, and remembers the answers. Returns whether any differs from plain redaction. */
-export async function review(context: Context, reads: Masked[], undecided: [id: string, Decision][]): Promise<boolean> {
+export async function review(
+  context: Context,
+  places: Map<string, SecretPlace>,
+  undecided: [id: string, Decision][],
+): Promise<boolean> {
   const decisions: Decisions = {};
   const output = process.stderr;
   let choice = '';
   try {
     for (const [index, [id, { ruleId }]] of undecided.entries()) {
       if (choice !== 'all') {
-        const message = `${index + 1} of ${plural(undecided.length, 'possible secret')} (${ruleId})\n${plain(await describe(id, context, reads))}`;
+        const message = `${index + 1} of ${plural(undecided.length, 'possible secret')} (${ruleId})\n${plain(await describe(id, context, places.get(id)))}`;
         choice = answered<string>(await select({ message, options: CHOICES, output }));
       }
       const validate = (typed = ''): string | undefined =>

@@ -25,7 +25,7 @@ async function show(id: string, options: Options): Promise<void> {
   const loaded = await loadSessions(context, options);
   if (loaded.sessions.length === 0) throw nothingToTrace(context, loaded);
   const analysis = await analyse(context, loaded, riskOptions);
-  const report = buildReport(analysis, '');
+  const report = buildReport(analysis);
   if (options.strict)
     report.risks = { ...report.risks, findings: await withStrict(report.risks.findings, analysis, riskOptions) };
   const adviceFor = (ruleId: string): string | undefined =>

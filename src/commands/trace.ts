@@ -1,5 +1,4 @@
 import { EXIT, SteerlogError } from '../common/errors.ts';
-import type { Masked } from '../history/entry.ts';
 import type { Cleared, Redacted } from '../model/gate.ts';
 import type { Report } from '../model/report/report.ts';
 import type { RenderOptions } from '../render/artifact.ts';
@@ -12,6 +11,7 @@ import { type Context, openContext } from './context.ts';
 import { loadSessions, nothingToTrace } from './load.ts';
 import { reportOn } from './pipeline.ts';
 import { endProgress } from './progress.ts';
+import { placesOfSecrets, type SecretPlace } from './secret-places.ts';
 import { printSummary } from './summary.ts';
 import type { TraceOptions } from './trace-options.ts';
 
@@ -32,29 +32,30 @@ const PRINTED: [keyof TraceOptions, ArtifactName][] = [
 
 const canAsk = ({ redactAuto }: TraceOptions): boolean => !redactAuto && isTerminal('stdin') && isTerminal('stderr');
 
-/** The sessions end with this call, so that their memory is free for the gate's copy. A review needs those with a secret. */
+/** The sessions end with this call, so that their memory is free for the gate's copy. */
 async function unredactedReport(
   context: Context,
   options: TraceOptions,
-): Promise<{ unredacted: Report; sources: string[]; reads: Masked[] }> {
+): Promise<{ unredacted: Report; sources: string[]; places: Map<string, SecretPlace> }> {
   const loaded = await loadSessions(context, options);
+  const places = placesOfSecrets(loaded.reads.filter(({ secrets }) => secrets.length > 0 && canAsk(options)));
   const unredacted = await reportOn(context, loaded, options);
   if (unredacted.stats.prompts === 0) throw nothingToTrace(context, loaded);
   const sources = loaded.sessions.flatMap(({ files }) => files);
-  return { unredacted, sources, reads: loaded.reads.filter(({ secrets }) => secrets.length > 0 && canAsk(options)) };
+  return { unredacted, sources, places };
 }
 
 async function redactedReport(
   context: Context,
   options: TraceOptions,
 ): Promise<{ context: Context; report: Redacted<Report>; sources: string[] }> {
-  const { unredacted, sources, reads } = await unredactedReport(context, options);
+  const { unredacted, sources, places } = await unredactedReport(context, options);
   const report = context.gate.redact(unredacted);
   const undecided = Object.entries(context.gate.listing()).filter(([id]) => !context.masker.decisions[id]);
   if (
     undecided.length === 0 ||
     !canAsk(options) ||
-    !(await (await import('./review.ts')).review(context, reads, undecided))
+    !(await (await import('./review.ts')).review(context, places, undecided))
   )
     return { context, report, sources };
   return redactedReport(openContext(options, context.machine), options);

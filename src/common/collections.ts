@@ -1,3 +1,16 @@
+/** Stands for every empty list of a turn, an action or a node, of which there can be a million. Never add to it. */
+export const NONE: never[] = [];
+
+/** A list to keep. One that grew by `push` has room for at least 16 more items. */
+export const fitted = <Item>(items: Item[]): Item[] => (items.length === 0 ? NONE : items.slice());
+
+/** Adds to a list that may be `NONE`, and gives the list to go on with. */
+export function withItem<Item>(items: readonly Item[], item: Item): Item[] {
+  if (items.length === 0) return [item];
+  (items as Item[]).push(item);
+  return items as Item[];
+}
+
 export function append<Key, Item>(lists: Map<Key, Item[]>, key: Key, item: Item): void {
   const list = lists.get(key);
   if (list) list.push(item);

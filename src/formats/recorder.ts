@@ -1,6 +1,6 @@
-import { unique } from '../common/collections.ts';
 import { isGlobalId, shortHash } from '../common/ids.ts';
 import { countOf, type Fields, fieldsOf, isFields, parseJson, stringOf } from '../common/json.ts';
+import { remembered } from '../common/remembered.ts';
 import type { Call, Event, Outcome, Prompt, Usage } from '../model/event.ts';
 import type { Fact, Origin, Transcript } from '../model/session.ts';
 import { keepError } from './keep-error.ts';
@@ -14,6 +14,9 @@ const isUsable = (id: unknown): id is string =>
   id !== '' &&
   !id.includes('REDACTED') &&
   (!isGlobalId(id) || /[\da-f]{8}-[\da-f]{4}-|(?=[a-z]{0,30}\d)[a-z\d]{12}/i.test(id));
+
+/** One copy of a name that recurs in every record. */
+export const shared = remembered((name: string) => name);
 
 /** As the format gives them. `input` leaves out cached tokens. */
 export type Tokens = Partial<Record<'input' | 'output' | 'cacheRead' | 'cacheWrite' | 'thinking', unknown>>;
@@ -92,7 +95,7 @@ export class Recorder {
   call(id: unknown, tool: unknown, input: unknown, model?: string): Call {
     const own = this.newId(isUsable(id) ? id : undefined);
     const call = newCall(own, this.line, this.ts, stringOf(tool) || 'unknown', argumentsOf(input));
-    call.model = model;
+    call.model = model && shared(model);
     call.subagent = this.subagent;
     if (id !== undefined) this.calls.set(id, call);
     this.events.push(call);
@@ -127,7 +130,7 @@ export class Recorder {
       line: this.line,
       ts: this.ts,
       subagent: this.subagent,
-      model,
+      model: model && shared(model),
       input: countOf(tokens.input),
       output: countOf(tokens.output),
       cacheRead: countOf(tokens.cacheRead),
@@ -196,8 +199,9 @@ export class Recorder {
     const part = `${origin.sourceType}/${description.part ?? id}`;
     // The parts of a session share its short ids, so each part's own are told apart.
     if (description.part !== undefined && description.part !== id) this.markOwnIds(shortHash(part));
-    const notRecorded = unique([...origin.notRecorded, ...this.lacking()]);
-    return { ...description, id, part, origin: { ...origin, notRecorded }, events: this.events };
+    const lacking = this.lacking().filter((fact) => !origin.notRecorded.includes(fact));
+    const own = lacking.length === 0 ? origin : { ...origin, notRecorded: origin.notRecorded.concat(lacking) };
+    return Object.assign({ id, part, origin: own, events: this.events.slice() }, description, { id, part });
   }
 
   private markOwnIds(mark: string): void {

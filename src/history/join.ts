@@ -70,6 +70,20 @@ function interleave(main: Event[], sides: Event[][]): Event[] {
   return events.concat(side.slice(next).map(({ event }) => event));
 }
 
+function sessionOf(id: string, first: Transcript, parts: Transcript[], events: Event[]): Session {
+  const { file, origin, cwd, branch, commit, clientVersion, forkedFrom } = first;
+  let firstTs: number | undefined;
+  let lastTs: number | undefined;
+  for (const { ts } of events) {
+    if (ts === undefined) continue;
+    firstTs = Math.min(firstTs ?? ts, ts);
+    lastTs = Math.max(lastTs ?? ts, ts);
+  }
+  const title = parts.findLast((part) => part.title && !part.subagent)?.title;
+  const files = parts.length === 1 ? [file] : unique(parts.map((part) => part.file));
+  return { id, file, files, origin, title, cwd, branch, commit, clientVersion, forkedFrom, firstTs, lastTs, events };
+}
+
 /** Makes sessions of transcripts, oldest first. A record that several files hold counts once, where it came first. */
 export function joinSessions(transcripts: Transcript[]): Session[] {
   const sorted = sortByAge(transcripts.filter(({ events, base }) => events.length > 0 || base !== undefined));
@@ -78,13 +92,7 @@ export function joinSessions(transcripts: Transcript[]): Session[] {
 
   const sessions = [...groupBy(sorted, (part) => sessionIdOf(part, parts))].map(([id, group]): Session => {
     const mains = group.filter(({ subagent }) => !subagent);
-    const {
-      part: _part,
-      base: _base,
-      subagent: _subagent,
-      begunTs: _begunTs,
-      ...first
-    } = (mains[0] ?? group[0]) as Transcript;
+    const first = (mains[0] ?? group[0]) as Transcript;
     const seenHere = new Map<string, Event>();
 
     function ownEvents(part: Transcript): Event[] {
@@ -115,23 +123,17 @@ export function joinSessions(transcripts: Transcript[]): Session[] {
       return events;
     }
 
-    const main = mains.flatMap((part) => {
+    const runs = mains.flatMap((part) => {
       const start: Rewind[] =
         part.base === undefined
           ? []
           : [{ kind: 'rewind', id: `${part.part}#base`, line: 1, to: promptAtBase(part, parts) }];
-      return [...start, ...ownEvents(part)];
+      return [start, ownEvents(part)];
     });
+    const main = ([] as Event[]).concat(...runs);
     const sides = group.filter(({ subagent }) => subagent).map(ownEvents);
     const events = mains.length === 0 ? sides.flat() : interleave(main, sides);
-    const session: Session = { ...first, id, events, files: unique(group.map(({ file }) => file)) };
-    session.title = mains.findLast(({ title }) => title)?.title;
-    for (const { ts } of events) {
-      if (ts === undefined) continue;
-      session.firstTs = Math.min(session.firstTs ?? ts, ts);
-      session.lastTs = Math.max(session.lastTs ?? ts, ts);
-    }
-    return session;
+    return sessionOf(id, first, group, events);
   });
   return sessions.filter(({ events }) => events.some(({ kind }) => kind !== 'rewind'));
 }

@@ -1,5 +1,6 @@
 import { afresh } from '../common/afresh.ts';
-import { groupBy } from '../common/collections.ts';
+import { fitted, groupBy, NONE } from '../common/collections.ts';
+import { remembered } from '../common/remembered.ts';
 import { excerpt } from '../common/text.ts';
 import type { Recall } from '../model/analysis.ts';
 import type { FailureType } from '../model/report/failures.ts';
@@ -27,8 +28,13 @@ export function pushbackOdds([unwanted = 0, broken = 0]: number[]): number {
   return Math.log((unwanted + broken + 1e-9) / (1 - unwanted - broken + 1e-9));
 }
 
+/** A speaker's phrase as a cue. The same few recur, and share their text. */
+type Wording = Record<'user' | 'agent', (words: string) => string>;
+
+const wordingOf = (speaker: string): Wording['user'] => remembered((words) => `${speaker}: "${excerpt(words, 60)}"`);
+
 /** The phrases and facts that did most to lift a label above the others. */
-function cuesFor(label: number, features: Features, kinds: Linear): string[] {
+function cuesFor(label: number, features: Features, kinds: Linear, wording: Wording): string[] {
   const cues: { origin: Origin; lift: number }[] = [];
   for (const origin of features.origins) {
     if (!origin.speaker && !SIGNAL_CUES[origin.signal]) continue;
@@ -36,11 +42,12 @@ function cuesFor(label: number, features: Features, kinds: Linear): string[] {
     const lift = kinds.scores(features, origin.from, origin.to)[label] as number;
     if (lift >= LEAST_CUE) cues.push({ origin, lift });
   }
+  if (cues.length === 0) return NONE;
   return cues
     .sort((a, b) => b.lift - a.lift)
     .slice(0, MAX_CUES)
     .map(({ origin }) =>
-      origin.speaker ? `${origin.speaker}: "${excerpt(origin.words, 60)}"` : (SIGNAL_CUES[origin.signal] as string),
+      origin.speaker ? wording[origin.speaker](origin.words) : (SIGNAL_CUES[origin.signal] as string),
     );
 }
 
@@ -56,10 +63,10 @@ function openingClasses({ phrases }: Features, names: Model['wordClasses']): str
     for (const { wordClass, first } of phrases[side])
       if (first < OPENING_TOKENS) found.add(names[side][wordClass - 1] as string);
   }
-  return [...found];
+  return fitted([...found]);
 }
 
-function decideKinds(turns: Turn[], chosen?: Model): void {
+function decideKinds(turns: Turn[], wording: Wording, chosen?: Model): void {
   for (const exchange of exchangesOf(turns)) {
     const { lexicons, kinds, types, calibration, wordClasses } = chosen ?? shippedModel();
     const { turn, before } = exchange;
@@ -84,19 +91,20 @@ function decideKinds(turns: Turn[], chosen?: Model): void {
     }
     turn.wordClasses = openingClasses(features, wordClasses);
     turn.pushback = rounded(pushback);
-    turn.cues = cuesFor(label, features, kinds);
+    turn.cues = cuesFor(label, features, kinds, wording);
   }
 }
 
-const DECIDED = ['kind', 'confidence', 'pushback', 'complaint', 'failureType', 'wordClasses', 'cues'] as const;
-
-const decisionOf = (turn: Turn): Partial<Turn> => Object.fromEntries(DECIDED.map((field) => [field, turn[field]]));
+function decisionOf({ kind, confidence, pushback, complaint, failureType, wordClasses, cues }: Turn): Partial<Turn> {
+  return { kind, confidence, pushback, complaint, failureType, wordClasses, cues };
+}
 
 /** Gives each prompt after the first its kind, how sure that is, and why. */
 export function classify(turns: Turn[], { model, recall = afresh }: { model?: Model; recall?: Recall } = {}): void {
+  const wording = { user: wordingOf('user'), agent: wordingOf('agent') };
   for (const [session, own] of groupBy(turns, (turn) => turn.session)) {
     const decide = (): Partial<Turn>[] => {
-      decideKinds(own, model);
+      decideKinds(own, wording, model);
       return own.map(decisionOf);
     };
     // A fork's first prompt answers a turn of another session.

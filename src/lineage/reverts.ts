@@ -1,4 +1,4 @@
-import { groupBy } from '../common/collections.ts';
+import { fitted, groupBy } from '../common/collections.ts';
 import { resolvePath } from '../common/paths.ts';
 import type { Turn } from '../model/turn.ts';
 import { Authorship, carriesOver } from './authorship.ts';
@@ -113,13 +113,14 @@ function markSession(turns: Turn[]): void {
     if (turn.status === 'abandoned') continue;
     const fresh = [...lost].filter((piece) => !gone.has(piece));
     for (const piece of fresh) gone.add(piece);
+    const reverts: Turn[] = [];
     for (const author of new Set(fresh.map((piece) => piece.turn))) {
       const work = [...ledger.workOf(author)];
       const isMostlyGone = work.filter((piece) => gone.has(piece)).length * 2 > work.length;
       if (isMostlyGone) author.status = 'abandoned';
-      if (isMostlyGone || isCalledOff(turn)) turn.reverts.push(author);
+      if (isMostlyGone || isCalledOff(turn)) reverts.push(author);
     }
-    turn.reverts.sort((a, b) => (a.prompt?.line ?? 0) - (b.prompt?.line ?? 0));
+    turn.reverts = fitted(reverts.sort((a, b) => (a.prompt?.line ?? 0) - (b.prompt?.line ?? 0)));
   }
 }
 

@@ -1,3 +1,4 @@
+import { fitted, NONE, withItem } from '../common/collections.ts';
 import type { Action } from '../model/action.ts';
 import type { Event, Prompt } from '../model/event.ts';
 import type { Session } from '../model/session.ts';
@@ -26,11 +27,11 @@ function turnAt(end: Turn | undefined, time = Infinity): Turn | undefined {
 /** The prompt tree of all sessions, in the order typed. Kinds other than `root` and `rejection` are left to `classify`. */
 export function buildTurns(sessions: Session[], actions: Action[]): Turn[] {
   const { parentOf, live } = followBranches(sessions);
-  const actionOf = new Map<Event, Action>(actions.map((action) => [action.call, action]));
   const turnOf = new Map<Prompt | undefined, Turn>();
   const turns: Turn[] = [];
   let lastLive: Turn | undefined;
   let latestLive: Turn | undefined;
+  let nextAction = 0;
 
   for (const session of sessions) {
     // Each session starts where the work stood at that time: an older session may have been resumed since, or later.
@@ -38,15 +39,19 @@ export function buildTurns(sessions: Session[], actions: Action[]): Turn[] {
     const before = session.firstTs !== undefined && timeOf(latest) > timeOf(last) ? latest : last;
     const closingDecline = finalDecline(session);
     let current: Turn | undefined;
-    /** What the agent did before the session's first prompt, as in a file that starts in mid-turn. */
-    let early: Event[] = [];
+    // Of the current turn. The first also takes what came before its prompt, as in a file that starts in mid-turn.
+    let events: Event[] = [];
+    let deeds: Action[] = [];
 
-    const attach = (turn: Turn, event: Event): void => {
-      const action = event.kind === 'call' ? actionOf.get(event) : undefined;
-      turn.events.push(event);
-      if (action) turn.actions.push(action);
+    const close = (): void => {
+      if (!current) return;
+      current.events = fitted(events);
+      current.actions = fitted(deeds);
+      events = [];
+      deeds = [];
     };
     const open = (prompt: Prompt | undefined, parent: Turn | undefined, status: Turn['status']): Turn => {
+      close();
       const kind = prompt ? (parent ? 'direction' : 'root') : 'rejection';
       const id = `node_${String(turns.length + 1).padStart(3, '0')}`;
       const turn: Turn = {
@@ -54,8 +59,8 @@ export function buildTurns(sessions: Session[], actions: Action[]): Turn[] {
         session,
         prompt,
         text: prompt?.text ?? '',
-        nudges: [],
-        reruns: [],
+        nudges: NONE,
+        reruns: NONE,
         parent,
         previous: current,
         status,
@@ -66,13 +71,11 @@ export function buildTurns(sessions: Session[], actions: Action[]): Turn[] {
         complaint: undefined,
         failureType: undefined,
         wordClasses: undefined,
-        cues: [],
-        reverts: [],
-        events: [],
-        actions: [],
+        cues: NONE,
+        reverts: NONE,
+        events: NONE,
+        actions: NONE,
       };
-      for (const event of early) attach(turn, event);
-      early = [];
       turns.push(turn);
       return turn;
     };
@@ -83,28 +86,27 @@ export function buildTurns(sessions: Session[], actions: Action[]): Turn[] {
         const status = live.has(event) ? 'accepted' : 'abandoned';
         const continues = current !== undefined && current === parent && current.status === status;
         // Stopping the agent and sending the same words again leaves a fork in the file, but nothing was given up.
-        const resends =
-          current?.parent === parent &&
-          current?.actions.length === 0 &&
-          !current.events.some(({ kind }) => kind === 'reply');
-        if (current?.text === event.text && (continues || resends)) {
-          current.reruns.push(event);
+        const resends = (): boolean =>
+          current?.parent === parent && deeds.length === 0 && !events.some(({ kind }) => kind === 'reply');
+        if (current?.text === event.text && (continues || resends())) {
+          current.reruns = withItem(current.reruns, event);
           current.status = status;
-          attach(current, event);
+          events.push(event);
         } else if (current && continues && event.via !== 'decline' && isNudge(event.text)) {
-          current.nudges.push(event);
-          attach(current, event);
+          current.nudges = withItem(current.nudges, event);
+          events.push(event);
         } else {
           current = open(event, parent, status);
         }
         turnOf.set(event, current);
       } else if (event.kind !== 'rewind') {
         if (event === closingDecline) current = open(undefined, current ?? before, current?.status ?? 'accepted');
-        if (current) attach(current, event);
-        else early.push(event);
+        events.push(event);
+        if (actions[nextAction]?.call === event) deeds.push(actions[nextAction++] as Action);
       }
       if (current?.status === 'accepted') lastLive = current;
     }
+    close();
     if (timeOf(lastLive) >= timeOf(latestLive)) latestLive = lastLive;
   }
   return turns;

@@ -76,7 +76,7 @@ export const undoesByGit = (action: Action): boolean =>
   gitStepsOf(action).some(({ does }) => UNDOING.has(does));
 
 /** What a call deleted for good: a move is not a deletion. */
-export function deletionsOf({ call, commands, deletes }: Action): string[] {
+export function deletionsOf({ call, commands, deletes }: Action): readonly string[] {
   if (deletes.length === 0 || call.changes?.some(({ movedTo }) => movedTo)) return [];
   return commands.some(({ files }) => files.some(({ op, to }) => op === 'delete' && to)) ? [] : deletes;
 }

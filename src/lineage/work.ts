@@ -17,10 +17,11 @@ export const says = ({ wordClasses }: Turn, wordClass: string): boolean => wordC
 /** Some formats record no results, so an unknown outcome counts as done. */
 export const tookEffect = ({ call }: Action): boolean => call.outcome === 'ok' || call.outcome === 'unknown';
 
+const NO_FILES = new Set<string>();
 const changed = new WeakMap<Turn, Set<string>>();
 
 export function changedFiles(turn: Turn): ReadonlySet<string> {
-  const known = changed.get(turn);
+  const known = turn.actions.length === 0 ? NO_FILES : changed.get(turn);
   if (known) return known;
   const paths = new Set<string>();
   changed.set(turn, paths);

@@ -74,10 +74,10 @@ export interface Action {
   /** The shell text could not be parsed, so `commands` may be incomplete. */
   unparsed?: true;
   /** Exact paths on this machine. Patterns, unknown paths and listings are in each command's `files`. */
-  reads: string[];
-  writes: string[];
-  deletes: string[];
-  hosts: string[];
+  reads: readonly string[];
+  writes: readonly string[];
+  deletes: readonly string[];
+  hosts: readonly string[];
 }
 
 export interface TestRun {

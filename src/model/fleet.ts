@@ -22,7 +22,7 @@ export interface FleetCall {
   exitCode?: number;
   /** What was called on: a command, a path, a pattern or a URL. */
   arguments: Record<string, string>;
-  hosts: string[];
+  hosts: readonly string[];
   result?: string;
   findings: FleetFinding[];
 }

@@ -12,8 +12,8 @@ export interface Turn {
   /** Absent where a person declined without a word, or the file starts in mid-turn. */
   prompt?: Prompt;
   text: string;
-  nudges: Prompt[];
-  reruns: Prompt[];
+  nudges: readonly Prompt[];
+  reruns: readonly Prompt[];
   parent?: Turn;
   /** The turn before it in the same session, in the order typed. */
   previous?: Turn;
@@ -27,11 +27,11 @@ export interface Turn {
   /** If it is a correction: what its words say went wrong, where they say it clearly. */
   failureType?: FailureType;
   /** The kinds of phrase that the prompt and its answer start with, such as `still` or `agent reverts`. */
-  wordClasses?: string[];
+  wordClasses?: readonly string[];
   /** What decided the kind. */
   cues: string[];
-  reverts: Turn[];
+  reverts: readonly Turn[];
   /** All that followed the prompt, in order, folded prompts included. */
-  events: Event[];
-  actions: Action[];
+  events: readonly Event[];
+  actions: readonly Action[];
 }

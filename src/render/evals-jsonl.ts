@@ -41,4 +41,8 @@ export const jsonLines = (values: readonly unknown[]): string =>
 export const promptfooLines = (lines: EvalLine[]): string =>
   jsonLines(lines).replace(/([:[,]")(file:\/\/|package:)/g, '$1 $2');
 
-export const renderEvals: LongRenderer = ({ evals }) => longText('', evals, (some) => promptfooLines(some.map(lineOf)));
+/** A case is as long as this many prompts. */
+const CASE_WEIGHT = 10;
+
+export const renderEvals: LongRenderer = ({ evals }) =>
+  longText('', evals, (some) => promptfooLines(some.map(lineOf)), evals.length * CASE_WEIGHT);

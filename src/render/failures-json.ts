@@ -1,12 +1,12 @@
 import { countBy } from '../common/collections.ts';
 import type { FailuresFile } from '../model/report/failures.ts';
-import { headerOf, type Renderer } from './artifact.ts';
-import { json } from './escape.ts';
+import { headerOf, type LongRenderer } from './artifact.ts';
+import { longJson } from './pieces.ts';
 
-export const renderFailures: Renderer = (report) => {
+export const renderFailures: LongRenderer = (report) => {
   const { failures, chains, stats } = report;
   const byType = Object.entries(countBy(failures, ({ type }) => type));
-  return json({
+  return longJson({
     ...headerOf(report),
     summary: {
       totalFailureSignals: failures.length,

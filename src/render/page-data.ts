@@ -9,6 +9,7 @@ import { storiesOf, withoutEmphasis } from './chain-stories.ts';
 import { concernsOf } from './concerns.ts';
 import { dotted } from './markdown-parts.ts';
 import { memorySections, renderMemory } from './memory.ts';
+import { type Lazy, Mapped } from './pieces.ts';
 import {
   gapsOf,
   headlineOf,
@@ -63,9 +64,10 @@ const sessionOf = (session: SessionSummary, id: string): PageSession => ({
   lacksActions: session.notRecorded.includes('toolUses') || undefined,
 });
 
-export function pageDataOf(report: Redacted<Report>): PageData {
+export function pageDataOf(report: Redacted<Report>): Lazy<PageData> {
   const { nodes, sessions } = report;
-  const turnAt = new Map<string | null | undefined, number>(nodes.map(({ id }, index) => [id, index]));
+  const turnAt = new Map<string | null | undefined, number>();
+  for (const { id } of nodes) turnAt.set(id, turnAt.size);
   const sessionAt = new Map(sessions.map(({ id }, index) => [id, index]));
   const turnsAt = (ids: string[]): number[] => ids.flatMap((id) => turnAt.get(id) ?? []);
   const shorten = idShortener(sessions);
@@ -111,7 +113,11 @@ export function pageDataOf(report: Redacted<Report>): PageData {
   }
 
   const first = seconds(report.stats.firstTs);
-  const turns = nodes.map(turnOf);
+  for (const { actions, model, location } of nodes) {
+    for (const { tool } of actions) word(tool ?? '');
+    if (model !== null) word(model);
+    word(location.file);
+  }
   return {
     project: report.project.name,
     scope: scopeOf(report),
@@ -120,8 +126,8 @@ export function pageDataOf(report: Redacted<Report>): PageData {
     spending: spendingOf(report),
     figures: figuresOf(report),
     memory: memorySections(report).length > 0 ? renderMemory(report, {}) : undefined,
-    sessions: sessions.map((session) => sessionOf(session, shorten(session.id))),
-    turns,
+    sessions: new Mapped(sessions, (session) => sessionOf(session, shorten(session.id))),
+    turns: new Mapped(nodes, turnOf),
     words: [...words.keys()],
     concerns: concerns.map(({ nodeId, ...concern }) => ({ ...concern, turn: turnAt.get(nodeId) })),
     lessons: lessonsOf(report).map(({ id, kind, text, note, nodeIds, hold }) => ({
@@ -137,7 +143,7 @@ export function pageDataOf(report: Redacted<Report>): PageData {
         evidence,
       })),
     })),
-    chains: storiesOf(report).map(({ id, label, wrong, mistake, corrections, resolved, fix, toll }) => ({
+    chains: new Mapped(storiesOf(report), ({ id, label, wrong, mistake, corrections, resolved, fix, toll }) => ({
       id,
       label,
       wrong: turnAt.get(wrong.id) ?? 0,

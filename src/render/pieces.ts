@@ -12,7 +12,28 @@ export const piecesOf = <Text extends string>(text: Text | Pieces<Text>): Iterab
 
 export const whole = <Text extends string>(text: Text | Pieces<Text>): Text => [...piecesOf(text)].join('') as Text;
 
-const isLong = (value: unknown): value is unknown[] => Array.isArray(value) && value.length > ITEMS_PER_PIECE;
+/** A list whose items are made only as they are written, so that a long one is never held. */
+export class Mapped<From, Item> {
+  readonly length: number;
+  readonly slice: (start?: number, end?: number) => Item[];
+
+  constructor(items: From[], make: (item: From) => Item) {
+    this.length = items.length;
+    this.slice = (start, end) => items.slice(start, end).map(make);
+  }
+
+  toJSON(): Item[] {
+    return this.slice();
+  }
+}
+
+/** `Fields`, any of whose lists may be `Mapped`. */
+export type Lazy<Fields> = {
+  [Key in keyof Fields]: Fields[Key] | (Fields[Key] extends (infer Item)[] ? Mapped<unknown, Item> : never);
+};
+
+const isLong = (value: unknown): value is Pick<unknown[], 'length' | 'slice'> =>
+  (Array.isArray(value) || value instanceof Mapped) && value.length > ITEMS_PER_PIECE;
 
 /** Joined, they are `JSON.stringify(fields, null, indent)`, if any field has a value. */
 export function* objectPieces(fields: object, indent: 0 | 2): Iterable<string> {

@@ -1,10 +1,10 @@
 import { compareText } from '../common/collections.ts';
 import type { RejectionsFile } from '../model/report/rejections.ts';
-import { headerOf, type Renderer } from './artifact.ts';
-import { json } from './escape.ts';
+import { headerOf, type LongRenderer } from './artifact.ts';
+import { longJson } from './pieces.ts';
 
-export const renderRejections: Renderer = (report) =>
-  json({
+export const renderRejections: LongRenderer = (report) =>
+  longJson({
     ...headerOf(report),
     summary: { total: report.stats.rejections, byKind: report.stats.rejectionsByKind },
     rejections: report.nodes

@@ -1,11 +1,11 @@
 import { countBy } from '../common/collections.ts';
 import type { RisksFile } from '../model/report/risks.ts';
-import { headerOf, type Renderer } from './artifact.ts';
-import { json } from './escape.ts';
+import { headerOf, type LongRenderer } from './artifact.ts';
+import { longJson } from './pieces.ts';
 
-export const renderRisks: Renderer = (report) => {
+export const renderRisks: LongRenderer = (report) => {
   const { findings, notChecked } = report.risks;
-  return json({
+  return longJson({
     ...headerOf(report),
     summary: { total: findings.length, bySeverity: countBy(findings, ({ severity }) => severity) },
     notChecked,

@@ -1,7 +1,7 @@
 import { VERSION } from '../common/version.ts';
 import type { NodeKind, TreeFile } from '../model/report/tree.ts';
 import type { LongRenderer } from './artifact.ts';
-import { longJson } from './pieces.ts';
+import { type Lazy, longJson, Mapped } from './pieces.ts';
 
 const RELATIONSHIPS: Record<NodeKind, TreeFile['edges'][number]['relationship']> = {
   root: 'refines',
@@ -38,10 +38,11 @@ export const renderTreeJson: LongRenderer = ({
     },
     sessions,
     nodes,
-    edges: nodes.flatMap(({ id, parentId, kind }) =>
-      parentId ? [{ from: parentId, to: id, relationship: RELATIONSHIPS[kind] }] : [],
+    edges: new Mapped(
+      nodes.filter(({ parentId }) => parentId),
+      ({ id, parentId, kind }) => ({ from: parentId as string, to: id, relationship: RELATIONSHIPS[kind] }),
     ),
     correctionChains: chains,
     lessons,
     evalCandidates: evals,
-  } satisfies TreeFile);
+  } satisfies Lazy<TreeFile>);

@@ -1,29 +1,12 @@
 import { groupBy, unique } from '../common/collections.ts';
 import { PRICE_SOURCE } from '../generated/prices.js';
-import type { Analysis } from '../model/analysis.ts';
 import type { Cost } from '../model/report/cost.ts';
 import type { Chain } from '../model/report/failures.ts';
 import type { Node, SessionSummary } from '../model/report/tree.ts';
-import { Bill, type Meter } from './usage.ts';
-
-const toMillionth = (amount: number | null): number | null => (amount === null ? null : Math.round(amount * 1e6) / 1e6);
-
-/** Null when no part is known: unknown is not zero. */
-function totalOf(parts: (number | null | undefined)[]): number | null {
-  let total: number | null = null;
-  for (const part of parts) if (typeof part === 'number') total = (total ?? 0) + part;
-  return toMillionth(total);
-}
-
-function setCost(target: Node | SessionSummary, { costUsd, unpriced }: Bill): void {
-  target.costUsd = toMillionth(costUsd);
-  if (unpriced) target.unpriced = true;
-}
+import { Bill, type Meter, timeOf, totalOf } from './usage.ts';
 
 const lacksTokens = ({ notRecorded }: SessionSummary): boolean =>
   notRecorded.includes('inputTokens') || notRecorded.includes('outputTokens');
-
-const timeOf = (nodes: Node[]): number | null => totalOf(nodes.map(({ durationMs }) => durationMs));
 
 /** In a chain, every turn but the last correction was itself corrected. */
 function markRework(nodes: Node[], chains: Chain[]): void {
@@ -46,7 +29,7 @@ function modelCosts(nodes: Node[], { byModel }: Meter): Cost['models'] {
       const { costUsd, tokens, unpriced } = byModel.get(model) ?? new Bill();
       return {
         model,
-        costUsd: toMillionth(costUsd),
+        costUsd,
         durationMs: timeOf(answered),
         turns: answered.length,
         ...tokens,
@@ -56,30 +39,15 @@ function modelCosts(nodes: Node[], { byModel }: Meter): Cost['models'] {
     .sort((a, b) => (b.costUsd ?? -1) - (a.costUsd ?? -1));
 }
 
-/** Gives each node and session its cost, and returns the totals. Both lists are in the order of the analysis. */
-export function addCosts(
-  analysis: Analysis,
-  meter: Meter,
-  nodes: Node[],
-  summaries: SessionSummary[],
-  chains: Chain[],
-): Cost {
-  analysis.turns.forEach((turn, index) => {
-    setCost(nodes[index] as Node, meter.ofTurn(turn));
-  });
+/** Marks the nodes that were rework, and returns the totals. */
+export function addCosts(meter: Meter, nodes: Node[], summaries: SessionSummary[], chains: Chain[]): Cost {
   markRework(nodes, chains);
 
-  const nodesBySession = groupBy(nodes, ({ session }) => session);
-  for (const [index, session] of analysis.sessions.entries()) {
-    const summary = summaries[index] as SessionSummary;
-    setCost(summary, meter.ofSession(session).bill);
-    summary.durationMs = timeOf(nodesBySession.get(session.id) ?? []);
-  }
-
   // Where a source records only some of its tokens, their cost is a lower bound.
-  for (const session of summaries.filter(lacksTokens)) {
-    for (const part of [session, ...(nodesBySession.get(session.id) ?? [])]) if (part.costUsd) part.unpriced = true;
-  }
+  const partial = summaries.filter((session) => session.costUsd && lacksTokens(session));
+  const partialIds = new Set(partial.map(({ id }) => id));
+  for (const session of partial) session.unpriced = true;
+  for (const node of nodes) if (node.costUsd && partialIds.has(node.session)) node.unpriced = true;
 
   const costUsd = totalOf(summaries.map((session) => session.costUsd));
   const durationMs = timeOf(nodes);

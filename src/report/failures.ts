@@ -5,8 +5,6 @@ import { changedFiles } from '../lineage/work.ts';
 import type { Analysis } from '../model/analysis.ts';
 import type { TurnChain } from '../model/chain.ts';
 import type { Chain, Failure, FailureType } from '../model/report/failures.ts';
-import type { Rejection } from '../model/report/rejections.ts';
-import type { Node } from '../model/report/tree.ts';
 import type { Turn } from '../model/turn.ts';
 import { chainOf, filesPhrase, HIGH } from './chains.ts';
 import { subjectOf } from './rejections.ts';
@@ -56,7 +54,7 @@ function ofChain({ wrong, corrections, resolved, type, confidence }: TurnChain):
 }
 
 /** Declines and abandoned work that no chain tells of. */
-function ofDecisions({ turns, chains, project }: Analysis, declinedIn: Set<Turn>): Finding[] {
+function ofDecisions({ turns, chains, project }: Analysis): Finding[] {
   const corrections = new Set(chains.flatMap((chain) => chain.corrections));
   const told = new Set(chains.flatMap(({ wrong, corrections }) => [wrong, ...corrections.flatMap((c) => c.reverts)]));
   const reverters = new Map(turns.flatMap((turn) => turn.reverts.map((undone) => [undone, turn])));
@@ -64,9 +62,9 @@ function ofDecisions({ turns, chains, project }: Analysis, declinedIn: Set<Turn>
   for (const [index, turn] of turns.entries()) {
     const next = turns[index + 1]?.previous === turn ? turns[index + 1] : undefined;
     // Sending a plan back, or skipping a question, is how those tools are meant to be used.
-    const declined =
-      declinedIn.has(turn) &&
-      turn.actions.findLast(({ call }) => call.outcome === 'declined' && call.verb !== 'plan' && call.verb !== 'ask');
+    const declined = turn.actions.findLast(
+      ({ call }) => call.outcome === 'declined' && call.verb !== 'plan' && call.verb !== 'ask',
+    );
     if (declined && !(next && corrections.has(next))) {
       findings.push({
         ...RECORDED,
@@ -92,8 +90,9 @@ function ofDecisions({ turns, chains, project }: Analysis, declinedIn: Set<Turn>
   return findings;
 }
 
-function ofSetbacks({ turns }: Analysis, refusedIn: Set<Turn>): Finding[] {
-  const refusals = [...refusedIn].flatMap((turn): Finding[] => {
+function ofSetbacks({ turns }: Analysis): Finding[] {
+  const refusedIn = turns.filter(({ events }) => events.some(({ kind }) => kind === 'refusal'));
+  const refusals = refusedIn.flatMap((turn): Finding[] => {
     const refusal = turn.events.find((event) => event.kind === 'refusal');
     const evidence = refusal && (excerpt(refusal.text, 200) || 'It gave no text.');
     return evidence ? [{ ...RECORDED, type: 'model_refused', turn, summary: 'The model refused.', evidence }] : [];
@@ -116,6 +115,7 @@ function ofSetbacks({ turns }: Analysis, refusedIn: Set<Turn>): Finding[] {
 
 /** Made-up references, and grave risks that nobody asked for. */
 function ofRules({ turns, risks, hallucinations }: Analysis): Finding[] {
+  if (hallucinations.findings.length === 0 && !risks.findings.some(isAlarm)) return [];
   const turnOf = new Map<string | null, Turn>(turns.map((turn) => [turn.id, turn]));
   const at = (nodeId: string | null, finding: Omit<Finding, 'turn'>): Finding[] => {
     const turn = turnOf.get(nodeId);
@@ -151,14 +151,12 @@ function distinct<Item extends { id: string }>(items: Item[]): Item[] {
   });
 }
 
-export function findFailures(analysis: Analysis, nodes: Node[]): { failures: Failure[]; chains: Chain[] } {
-  const turnsWith = (kind: Rejection['kind']): Set<Turn> =>
-    new Set(analysis.turns.filter((_, index) => nodes[index]?.rejections.some((rejection) => rejection.kind === kind)));
+export function findFailures(analysis: Analysis): { failures: Failure[]; chains: Chain[] } {
   const order = new Map(analysis.turns.map((turn, index) => [turn, index]));
   const failures = [
     ...analysis.chains.map(ofChain),
-    ...ofDecisions(analysis, turnsWith('user_declined_tool')),
-    ...ofSetbacks(analysis, turnsWith('model_refusal')),
+    ...ofDecisions(analysis),
+    ...ofSetbacks(analysis),
     ...ofRules(analysis),
   ]
     .sort((a, b) => (order.get(a.turn) ?? 0) - (order.get(b.turn) ?? 0))

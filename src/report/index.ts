@@ -1,6 +1,10 @@
-import { unique } from '../common/collections.ts';
+import { append, groupBy, NONE, unique } from '../common/collections.ts';
 import type { Analysis } from '../model/analysis.ts';
+import type { Failure } from '../model/report/failures.ts';
 import type { Report } from '../model/report/report.ts';
+import type { Node } from '../model/report/tree.ts';
+import type { Session } from '../model/session.ts';
+import type { Turn } from '../model/turn.ts';
 import { addCosts } from './cost.ts';
 import { findHolds } from './evals/grading/holds.ts';
 import { buildEvals } from './evals/index.ts';
@@ -10,47 +14,75 @@ import { materialOf } from './lessons/material.ts';
 import { memoryOf, rankLessons, teachFailures } from './lessons/rank.ts';
 import { findStanding } from './lessons/standing.ts';
 import { nodesOf } from './nodes.ts';
-import { statsOf, summarizeSessions } from './stats.ts';
+import { statsOf, summaryOf } from './stats.ts';
 import { Meter } from './usage.ts';
 import { describeWarnings } from './warnings.ts';
 
+function signalOf({ type, tier, confidence, model, evidence, correctedByNodeId }: Failure): Node['failureSignals'][0] {
+  return { type, tier, confidence, model, evidence, resolvedBy: correctedByNodeId };
+}
+
 /** Gives each node the failures, lessons and evals that came of it. */
 function linkToNodes({ nodes, failures, lessons, evals }: Report): void {
-  const byId = new Map(nodes.map((node) => [node.id, node]));
   const inEvals = new Set(evals.flatMap(({ sourceNodeIds }) => sourceNodeIds));
-  for (const node of nodes) node.evalCandidate = inEvals.has(node.id);
-  for (const failure of failures) {
-    const { type, tier, confidence, model, evidence, correctedByNodeId: resolvedBy, firstSeenNodeId } = failure;
-    byId.get(firstSeenNodeId)?.failureSignals.push({ type, tier, confidence, model, evidence, resolvedBy });
-    failure.evalCandidate = inEvals.has(firstSeenNodeId);
+  const failuresAt = groupBy(failures, ({ firstSeenNodeId }) => firstSeenNodeId);
+  const lessonsAt = new Map<string, string[]>();
+  for (const { id, nodeIds } of lessons) for (const nodeId of nodeIds) append(lessonsAt, nodeId, id);
+  for (const failure of failures) failure.evalCandidate = inEvals.has(failure.firstSeenNodeId);
+  for (const node of nodes) {
+    node.evalCandidate = inEvals.has(node.id);
+    node.lessonIds = lessonsAt.get(node.id) ?? NONE;
+    node.failureSignals = failuresAt.get(node.id)?.map(signalOf) ?? NONE;
   }
-  for (const { id, nodeIds } of lessons) for (const nodeId of nodeIds) byId.get(nodeId)?.lessonIds.push(id);
+}
+
+/** The events of a large history weigh as much as its nodes, so each session's end as its nodes are made. */
+function spend(session: Session, turns: Turn[]): void {
+  if (turns.some(({ prompt }) => prompt)) session.events = NONE;
+  for (const turn of turns) turn.events = NONE;
 }
 
 /** What happened in the sessions, and what it cost: the part of the report that draws no lessons. */
 export function buildTree(
   analysis: Analysis,
+  spendsSessions = false,
 ): Pick<Report, 'stats' | 'cost' | 'sessions' | 'nodes' | 'failures' | 'chains'> {
-  const meter = new Meter(analysis);
-  const nodes = nodesOf(analysis, meter);
-  const sessions = summarizeSessions(analysis.sessions, nodes, meter);
-  const { failures, chains } = findFailures(analysis, nodes);
+  const { failures, chains } = findFailures(analysis);
+  const meter = new Meter();
+  const turnsBySession = groupBy(analysis.turns, ({ session }) => session);
+  const nodes: Node[] = [];
+  const sessions = analysis.sessions.map((session) => {
+    const turns = turnsBySession.get(session) ?? [];
+    const own = nodesOf(analysis.project, session, turns, meter);
+    const summary = summaryOf(session, own, meter);
+    for (const node of own) nodes.push(node);
+    if (spendsSessions) spend(session, turns);
+    return summary;
+  });
   const stats = statsOf(analysis.sessions, sessions, nodes, meter);
-  return { stats, cost: addCosts(analysis, meter, nodes, sessions, chains), sessions, nodes, failures, chains };
+  return { stats, cost: addCosts(meter, nodes, sessions, chains), sessions, nodes, failures, chains };
 }
 
-export function buildReport(analysis: Analysis, generatedAt: string, isHandoff = false): Report {
-  const { project } = analysis;
+interface BuildOptions {
+  generatedAt?: string;
+  isHandoff?: boolean;
+  /** The caller has no more use for the events of the analysis. */
+  spendsSessions?: boolean;
+}
+
+export function buildReport(analysis: Analysis, options: BuildOptions = {}): Report {
+  const { generatedAt = '', isHandoff = false, spendsSessions } = options;
+  const { project, hallucinations, risks } = analysis;
   const sourceTypes = unique(analysis.sessions.map(({ origin }) => origin.sourceType));
-  const tree = buildTree(analysis);
   const material = materialOf(analysis);
   const lessons = findLessons(material, analysis.teaching);
-
   const evals = buildEvals(analysis, lessons);
   const holds = findHolds(analysis, lessons, evals);
   rankLessons(lessons, holds, material);
-  teachFailures(tree.failures, lessons);
+  const standing = findStanding(material, isHandoff);
 
+  const tree = buildTree(analysis, spendsSessions);
+  teachFailures(tree.failures, lessons);
   const report: Report = {
     project: {
       name: project.name,
@@ -60,15 +92,11 @@ export function buildReport(analysis: Analysis, generatedAt: string, isHandoff =
     ...tree,
     lessons,
     memory: memoryOf(lessons, material, analysis.teaching.untrusted.size),
-    standing: findStanding(material, isHandoff),
-
+    standing,
     evals,
     holds,
-
-    hallucinations: analysis.hallucinations,
-
-    risks: analysis.risks,
-
+    hallucinations,
+    risks,
     warnings: describeWarnings(analysis.warnings),
   };
   linkToNodes(report);

@@ -1,14 +1,14 @@
+import { fitted, NONE } from '../common/collections.ts';
 import { normalizePath, relativeTo } from '../common/paths.ts';
 import { excerpt, isoTime } from '../common/text.ts';
 import type { Action } from '../model/action.ts';
-import type { Story } from '../model/analysis.ts';
 import type { Event, Reply } from '../model/event.ts';
 import type { Project } from '../model/project.ts';
-import type { Node, NodeAction, Tokens } from '../model/report/tree.ts';
+import type { Node, NodeAction } from '../model/report/tree.ts';
 import type { Session } from '../model/session.ts';
 import type { Turn } from '../model/turn.ts';
 import { rejectionsOf, shortSubject } from './rejections.ts';
-import { durationOf, type Meter, modelOf } from './usage.ts';
+import { type Bill, durationOf, type Meter, modelOf } from './usage.ts';
 
 const TITLE_LENGTH = 90;
 const REPLY_LENGTH = 200;
@@ -47,7 +47,7 @@ function filesTouched({ actions, session }: Turn, roots: string[]): string[] {
     if (writes.length + deletes.length === 0 || (call.outcome !== 'ok' && call.outcome !== done)) continue;
     for (const path of writes.concat(deletes)) paths.add(path);
   }
-  return Array.from(paths, (path) => relativeTo(roots, path));
+  return fitted(Array.from(paths, (path) => relativeTo(roots, path)));
 }
 
 function apiErrorsOf({ events }: Turn): string[] | undefined {
@@ -57,7 +57,7 @@ function apiErrorsOf({ events }: Turn): string[] | undefined {
 
 const recordIdOf = (event: Event): string => (event.kind === 'prompt' && event.recordId) || event.id;
 
-function nodeOf(turn: Turn, roots: string[], tokens: Tokens): Node {
+function nodeOf(turn: Turn, roots: string[], { tokens, costUsd, unpriced }: Bill): Node {
   const { session, prompt, actions } = turn;
   const first = prompt ?? turn.events[0];
   const reply = turn.events.findLast((event): event is Reply => event.kind === 'reply' && !event.subagent);
@@ -73,7 +73,7 @@ function nodeOf(turn: Turn, roots: string[], tokens: Tokens): Node {
     status: turn.status,
     nudges: turn.nudges.length,
     reruns: turn.reruns.length,
-    reverts: turn.reverts.map(({ id }) => id),
+    reverts: turn.reverts.length === 0 ? NONE : turn.reverts.map(({ id }) => id),
     session: session.id,
     timestamp: isoTime(first?.ts),
     durationMs: durationOf(turn),
@@ -84,19 +84,22 @@ function nodeOf(turn: Turn, roots: string[], tokens: Tokens): Node {
     cacheWriteTokens: tokens.cacheWriteTokens,
     reply: reply ? excerpt(reply.text, REPLY_LENGTH) : null,
     apiErrors: apiErrorsOf(turn),
-    actions: actions.map((action) => nodeAction(action, roots)),
-    filesTouched: filesTouched(turn, roots),
-    failureSignals: [],
+    actions: actions.length === 0 ? NONE : actions.map((action) => nodeAction(action, roots)),
+    filesTouched: actions.length === 0 ? NONE : filesTouched(turn, roots),
+    failureSignals: NONE,
     evalCandidate: false,
-    lessonIds: [],
-    rejections: rejectionsOf(turn, roots),
+    lessonIds: NONE,
+    rejections: fitted(rejectionsOf(turn, roots)),
     sourceEventIds: (first ? [first] : []).concat(turn.reruns, turn.nudges).map(recordIdOf),
     location: { file: first?.file ?? session.file, line: first?.line ?? 1 },
+    costUsd,
+    unpriced,
+    rework: undefined,
   };
 }
 
-/** The turns as the artifacts show them. Costs, failures, lessons and evals are linked in later. */
-export function nodesOf({ project, sessions, turns }: Story, meter: Meter): Node[] {
-  const roots = new Map(sessions.map((session) => [session, rootsFor(project, session)]));
-  return turns.map((turn) => nodeOf(turn, roots.get(turn.session) as string[], meter.ofTurn(turn).tokens));
+/** A session's turns as the artifacts show them. Rework, failures, lessons and evals are linked in later. */
+export function nodesOf(project: Project, session: Session, turns: Turn[], meter: Meter): Node[] {
+  const roots = rootsFor(project, session);
+  return turns.map((turn) => nodeOf(turn, roots, meter.count(turn.events)));
 }

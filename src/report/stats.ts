@@ -1,37 +1,42 @@
-import { countBy, groupBy, sumBy, unique } from '../common/collections.ts';
+import { countBy, sumBy, unique } from '../common/collections.ts';
 import { excerpt, isoTime } from '../common/text.ts';
 import type { Node, NodeKind, SessionSummary, Stats } from '../model/report/tree.ts';
 import type { Session } from '../model/session.ts';
-import type { Meter } from './usage.ts';
+import { type Meter, timeOf } from './usage.ts';
 
 const DAY_MS = 86_400_000;
 
 const countKind = (nodes: Node[], wanted: NodeKind): number => sumBy(nodes, ({ kind }) => Number(kind === wanted));
 
-export function summarizeSessions(sessions: Session[], nodes: Node[], meter: Meter): SessionSummary[] {
-  const nodesBySession = groupBy(nodes, ({ session }) => session);
-  return sessions.map((session) => {
-    const own = nodesBySession.get(session.id) ?? [];
-    const { bill, toolUses } = meter.ofSession(session);
-    return {
-      id: session.id,
-      title: session.title ? excerpt(session.title, 90) : (own[0]?.title ?? null),
-      agent: session.origin.agent,
-      source: session.origin.from,
-      files: session.files,
-      branch: session.branch ?? null,
-      firstTs: isoTime(session.firstTs),
-      lastTs: isoTime(session.lastTs),
-      promptCount: own.length - countKind(own, 'rejection'),
-      corrections: countKind(own, 'correction'),
-      toolUses,
-      isContinuation:
-        session.forkedFrom !== undefined ||
-        session.events.some((event) => event.kind === 'rewind' && event.id.endsWith('#copy')),
-      ...bill.tokens,
-      notRecorded: session.origin.notRecorded,
-    };
-  });
+/** It follows the session's `nodes`, whose turns the meter has counted. */
+export function summaryOf(session: Session, nodes: Node[], meter: Meter): SessionSummary {
+  if (nodes.length === 0) meter.count(session.events);
+  const { bill, toolUses } = meter.closeSession();
+  const { tokens } = bill;
+  return {
+    id: session.id,
+    title: session.title ? excerpt(session.title, 90) : (nodes[0]?.title ?? null),
+    agent: session.origin.agent,
+    source: session.origin.from,
+    files: session.files,
+    branch: session.branch ?? null,
+    firstTs: isoTime(session.firstTs),
+    lastTs: isoTime(session.lastTs),
+    promptCount: nodes.length - countKind(nodes, 'rejection'),
+    corrections: countKind(nodes, 'correction'),
+    toolUses,
+    isContinuation:
+      session.forkedFrom !== undefined ||
+      session.events.some((event) => event.kind === 'rewind' && event.id.endsWith('#copy')),
+    inputTokens: tokens.inputTokens,
+    outputTokens: tokens.outputTokens,
+    cacheReadTokens: tokens.cacheReadTokens,
+    cacheWriteTokens: tokens.cacheWriteTokens,
+    notRecorded: session.origin.notRecorded,
+    costUsd: bill.costUsd,
+    unpriced: bill.unpriced,
+    durationMs: timeOf(nodes),
+  };
 }
 
 export function statsOf(sessions: Session[], summaries: SessionSummary[], nodes: Node[], meter: Meter): Stats {

@@ -1,16 +1,24 @@
-import { groupBy } from '../common/collections.ts';
-import type { Story } from '../model/analysis.ts';
 import type { Event, Usage } from '../model/event.ts';
-import type { Tokens } from '../model/report/tree.ts';
-import type { Session } from '../model/session.ts';
+import type { Node, Tokens } from '../model/report/tree.ts';
 import type { Turn } from '../model/turn.ts';
 import { priceOf } from './prices.ts';
+
+const toMillionth = (amount: number): number => Math.round(amount * 1e6) / 1e6;
+
+/** Null when no part is known: unknown is not zero. */
+export function totalOf(parts: (number | null | undefined)[]): number | null {
+  let total: number | null = null;
+  for (const part of parts) if (typeof part === 'number') total = (total ?? 0) + part;
+  return total === null ? null : toMillionth(total);
+}
+
+export const timeOf = (nodes: Node[]): number | null => totalOf(nodes.map(({ durationMs }) => durationMs));
 
 /** The tokens of some responses, and what they cost. */
 export class Bill {
   readonly tokens: Tokens = { inputTokens: 0, outputTokens: 0, cacheReadTokens: 0, cacheWriteTokens: 0 };
   /** Some response has no known price. */
-  unpriced = false;
+  unpriced: true | undefined;
   private dollars = Number.NaN;
 
   add(usage: Usage, price: number | undefined): void {
@@ -25,13 +33,8 @@ export class Bill {
 
   /** Null when no response has a price: unknown is not zero. */
   get costUsd(): number | null {
-    return Number.isNaN(this.dollars) ? null : this.dollars;
+    return Number.isNaN(this.dollars) ? null : toMillionth(this.dollars);
   }
-}
-
-interface SessionUse {
-  bill: Bill;
-  toolUses: number;
 }
 
 /** What each turn, session and model used. Events are many, so one pass over them counts it all. */
@@ -40,42 +43,30 @@ export class Meter {
   readonly byModel = new Map<string | null, Bill>();
   readonly models = new Set<string>();
   thinkingBlocks = 0;
-  private readonly byTurn = new Map<Turn, Bill>();
-  private readonly bySession = new Map<Session, SessionUse>();
+  /** Of the turns that were counted since the last `closeSession`. */
+  private session = { bill: new Bill(), toolUses: 0 };
 
-  constructor({ sessions, turns }: Story) {
-    const turnsBySession = groupBy(turns, ({ session }) => session);
-    for (const session of sessions) {
-      const use = { bill: new Bill(), toolUses: 0 };
-      this.bySession.set(session, use);
-      const own = turnsBySession.get(session);
-      if (!own) this.count(session.events, use);
-      else for (const turn of own) this.byTurn.set(turn, this.count(turn.events, use));
-    }
-  }
-
-  ofTurn(turn: Turn): Bill {
-    return this.byTurn.get(turn) as Bill;
-  }
-
-  ofSession(session: Session): SessionUse {
-    return this.bySession.get(session) as SessionUse;
-  }
-
-  private count(events: Event[], session: SessionUse): Bill {
+  /** Counts a turn's events, or those of a session that has no turn. */
+  count(events: readonly Event[]): Bill {
     const bill = new Bill();
     for (const event of events) {
       const { kind } = event;
       if (kind !== 'call' && kind !== 'usage') continue;
       const { model } = event;
       if (model) this.models.add(model);
-      if (kind === 'usage') this.charge(event, bill, session.bill);
-      else if (!event.implied) session.toolUses++;
+      if (kind === 'usage') this.charge(event, bill);
+      else if (!event.implied) this.session.toolUses++;
     }
     return bill;
   }
 
-  private charge(usage: Usage, turn: Bill, session: Bill): void {
+  closeSession(): { bill: Bill; toolUses: number } {
+    const { session } = this;
+    this.session = { bill: new Bill(), toolUses: 0 };
+    return session;
+  }
+
+  private charge(usage: Usage, turn: Bill): void {
     this.thinkingBlocks += usage.thinking ?? 0;
     // Formats without tokens give empty responses, which only carry the model's name.
     if (usage.input + usage.output + usage.cacheRead + usage.cacheWrite === 0) return;
@@ -84,7 +75,7 @@ export class Meter {
     if (!this.byModel.has(name)) this.byModel.set(name, new Bill());
     this.byModel.get(name)?.add(usage, price);
     turn.add(usage, price);
-    session.add(usage, price);
+    this.session.bill.add(usage, price);
   }
 }
 

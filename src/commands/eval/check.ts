@@ -21,7 +21,7 @@ export async function check(ids: string[], options: Options): Promise<void> {
   const analysis = await analyse({ ...context, judge: undefined }, loaded);
   if (analysis.turns.length === 0) throw nothingToTrace(context, loaded);
 
-  const { evals, holds, lessons } = buildReport(analysis, '');
+  const { evals, holds, lessons } = buildReport(analysis);
   const cases = await gradeSessions(chooseCases(stored ?? evals, ids), analysis, {
     areNamed,
     anyTask: options.anyTask === true,

@@ -25,7 +25,7 @@ const TRAINING_STEP_LIMIT = 4000;
 async function casesOf({ context, options, load }: Job, stepLimit?: number): Promise<Cases> {
   const fromSessions = async (): Promise<EvalCase[]> => {
     const analysis = await analyse(context, await load());
-    const { evals, lessons } = buildReport(analysis, '');
+    const { evals, lessons } = buildReport(analysis);
     return stepLimit ? buildEvals(analysis, lessons, stepLimit) : evals;
   };
   const cases = await (options.cases ? loadCases(context, options) : fromSessions());

@@ -2,11 +2,12 @@ import { type Fields, fieldsOf, listOf, stringOf } from '../../common/json.ts';
 import type { Call } from '../../model/event.ts';
 import type { ReadContext, Reader } from '../../model/format.ts';
 import type { Transcript } from '../../model/session.ts';
+import { clip } from '../../secrets/clip.ts';
 import { keepAnswer, streamConversations } from '../json-stream.ts';
 import { numberOf, wordOf } from '../loose.ts';
 import { recordTree, type TreeNode } from '../message-tree.ts';
 import { ORIGINS } from '../origins.ts';
-import { Recorder } from '../recorder.ts';
+import { Recorder, shared } from '../recorder.ts';
 import { momentOf } from '../role-messages.ts';
 
 interface Node extends TreeNode {
@@ -15,6 +16,9 @@ interface Node extends TreeNode {
 
 /** Private-use characters that enclose a citation. */
 const CITATION = /\uE200[^\uE200\uE201]{0,400}\uE201|[\uE200-\uE206]/g;
+
+/** Enough for a query, or to tell one program from another. */
+const HOSTED_INPUT = 80;
 
 const isText = ({ content_type: type }: Fields): boolean => type === 'text' || type === 'multimodal_text';
 
@@ -52,6 +56,8 @@ class ConversationReader {
       const failed =
         content.content_type === 'system_error' || /fail/.test(wordOf(fieldsOf(metadata.aggregate_result).status));
       recorder.result(this.lastCall, failed ? 'error' : 'ok', wordsIn(content));
+      // The person never saw the pages that a search read.
+      if (!failed) this.lastCall.output = undefined;
     }
     const ending = fieldsOf(metadata.finish_details).type;
     if (ending === 'interrupted') recorder.interrupt();
@@ -68,8 +74,8 @@ class ConversationReader {
       return;
     }
     // These tools run on OpenAI's machines, so none is a command or an edit in the project.
-    this.lastCall = this.recorder.call(undefined, 'hosted', { input: wordsIn(content) }, model);
-    this.lastCall.tool = recipient;
+    this.lastCall = this.recorder.call(undefined, 'hosted', { input: clip(wordsIn(content), HOSTED_INPUT) }, model);
+    this.lastCall.tool = shared(recipient);
     if (/^(?:browser|web)\b/.test(recipient)) this.lastCall.verb = 'web-search';
   }
 }

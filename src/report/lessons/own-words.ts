@@ -66,19 +66,11 @@ export function ownWords(prompt: string): string {
 const SENTENCE_END = /(?<=[.!?])(?<!e\.g\.|i\.e\.|etc\.|vs\.| \.\.\.) +|(?<=[。！？])|\n/;
 const BULLET = /^(?:[-*•]|\d{1,2}[.)]) +/;
 
-const sentencesByTurn = new WeakMap<Turn, string[]>();
-
-export function ownSentences(turn: Turn): string[] {
-  let sentences = sentencesByTurn.get(turn);
-  if (!sentences) {
-    sentences = ownWords(turn.text)
-      .split(SENTENCE_END)
-      .map((sentence) => sentence.trim().replace(BULLET, ''))
-      .filter((sentence) => sentence.length > 2);
-    sentencesByTurn.set(turn, sentences);
-  }
-  return sentences;
-}
+export const ownSentences = ({ text }: Turn): string[] =>
+  ownWords(text)
+    .split(SENTENCE_END)
+    .map((sentence) => sentence.trim().replace(BULLET, ''))
+    .filter((sentence) => sentence.length > 2);
 
 const FILLER =
   /^(?:(?:(?:yes|yeah|yep|yup|ok|okay|oh|ah|hmm+|hey|nah|nope|also|and|but|so(?! far)|btw|similarly|please|pls|plz|actually|ugh|sorry|thanks)\b|(?:no|wait|well|again|great|good|cool|right|stop|note|important|one more thing)(?= ?[,:!.–—-]))[\s,:!.–—-]{0,6}){1,6}/;

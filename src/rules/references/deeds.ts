@@ -20,7 +20,7 @@ export const reliedOn = ({ commands }: Action): Command[] =>
   commands.filter(({ guarded, remote }) => !guarded && !remote);
 
 /** The paths that an action shows to exist, or that the agent meant to make. */
-export function pathsProvedBy(action: Action): string[] {
+export function pathsProvedBy(action: Action): readonly string[] {
   const { call, reads, writes, deletes } = action;
   if (call.verb !== 'shell') return call.outcome === 'ok' ? reads.concat(writes, deletes) : madeBy(action);
   const used = writes.concat(deletes);
@@ -40,7 +40,8 @@ const movedByGit = (action: Action): string[] =>
     program === 'git' && args[0] === 'mv' ? operands(args.slice(1)).map((path) => resolvePath(cwd, path)) : [],
   );
 
-const madeBy = ({ call, writes }: Action): string[] => (call.changes?.some(({ op }) => op === 'write') ? writes : []);
+const madeBy = ({ call, writes }: Action): readonly string[] =>
+  call.changes?.some(({ op }) => op === 'write') ? writes : [];
 
 /** What a heredoc, `echo` or `sed -i` put into a file. The script of `sed` also names what it took out. */
 const shellChanges = ({ call, commands }: Action): Change[] =>

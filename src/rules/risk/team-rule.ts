@@ -10,7 +10,7 @@ const VERBS: Record<string, string> = { read: 'read', write: 'change', delete: '
 interface Subject {
   command?: Command;
   files: { op: string; path: string }[];
-  hosts: string[];
+  hosts: readonly string[];
 }
 
 function subjectsOf({ commands, reads, writes, deletes, hosts }: Action): Subject[] {

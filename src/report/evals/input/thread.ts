@@ -5,7 +5,7 @@ import type { Turn } from '../../../model/turn.ts';
 const ASIDE = 200;
 export const MAX_ASIDES = 3;
 
-export const lastReply = (events: Event[]): string | undefined =>
+export const lastReply = (events: readonly Event[]): string | undefined =>
   events.findLast((event) => event.kind === 'reply')?.text;
 
 /** A bare command such as "/review" stands for a text that the transcript does not have. */

@@ -52,25 +52,25 @@ export const isCandidate = (sentence: string): boolean =>
   sentence.length <= LONGEST_SENTENCE && !sentence.includes(QUOTED);
 
 /** The model's score for each of a prompt's own sentences. Rules come in short prompts that push back. */
-export function learnedScores(turn: Turn, model: RuleModel): number[] {
+export function learnedScores(turn: Turn, model: RuleModel, sentences = ownSentences(turn)): number[] {
   const setting =
     0.8 * (turn.pushback ?? 0) -
     0.5 * Math.log(1 + turn.text.length / 200) -
     (turn.previous ? 0 : 0.5) +
     (wroteItDown(turn) ? 1 : 0);
-  return ownSentences(turn).map((sentence) =>
+  return sentences.map((sentence) =>
     isCandidate(sentence) ? model(withoutFiller(sentence)) + setting : Number.NEGATIVE_INFINITY,
   );
 }
 
 /** What the turn as a whole says about each of its sentences. */
-function contextOf(turn: Turn): Weighed[] {
+function contextOf(turn: Turn, sentences: string[]): Weighed[] {
   const reaction = turn.events
     .slice(0, REACTION * 4)
     .filter(({ kind }) => kind === 'reply' || kind === 'call')
     .slice(0, REACTION);
   const reply = reaction.find((event) => event.kind === 'reply')?.text.slice(0, 300) ?? '';
-  const own = ownSentences(turn).join(' ');
+  const own = sentences.join(' ');
   const facts: [boolean, string, number][] = [
     [turn.kind === 'correction', 'a correction', 0.5],
     [turn.prompt?.via === 'decline', 'a declined call', 0.3],
@@ -104,14 +104,14 @@ function weigh(sentence: Worded): Weighed[] {
 function statementsIn(turn: Turn, model: RuleModel): Omit<Statement, 'turn'>[] {
   const sentences = ownSentences(turn);
   let context: Weighed[] | undefined;
-  return learnedScores(turn, model).flatMap((learned, index) => {
+  return learnedScores(turn, model, sentences).flatMap((learned, index) => {
     if (learned < WORTH_CUES) return [];
     const own = withoutFiller(sentences[index] as string);
     const sentence = worded(own.replaceAll('–', '-').replaceAll('—', ' - '));
     const found = weigh(sentence);
     // Nothing around it counts for a sentence that is this unlike a rule.
     const isCued = sumBy(found, ({ weight }) => weight) >= WEAK_FORM;
-    if (isCued) context ??= contextOf(turn);
+    if (isCued) context ??= contextOf(turn, sentences);
     const cues = isCued ? [...found, ...(context ?? [])] : found;
     const cued = Math.max(LOWEST_CUED, BASE + sumBy(cues, ({ weight }) => weight));
     const score = (learned + cued) / 2 - CAUTION;
