@@ -8,6 +8,7 @@ import { renderBundle } from '../src/commands/bundle.ts';
 import { openContext } from '../src/commands/context.ts';
 import { EXPORT_TARGETS } from '../src/commands/export-targets.ts';
 import { reportOn } from '../src/commands/pipeline.ts';
+import { NONE } from '../src/common/collections.ts';
 import { readMasked } from '../src/history/history.ts';
 import { joinSessions } from '../src/history/join.ts';
 import { schemas } from '../src/model/report/schemas.ts';
@@ -62,7 +63,10 @@ async function outputsOf(box, text) {
   const stored = JSON.stringify(read);
   const sessions = joinSessions(read.transcripts);
   context.gate.learn(sessions, read.secrets);
-  const report = context.gate.redact(await reportOn(context, { sessions, warnings: read.warnings }));
+  const report = context.gate.redact(
+    await reportOn(context, { sessions: structuredClone(sessions), warnings: read.warnings }),
+  );
+  expect(NONE).toEqual([]);
   return {
     stored,
     sessions,

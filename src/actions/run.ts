@@ -1,5 +1,5 @@
+import { GAP } from '../common/text.ts';
 import type { Command } from '../model/action.ts';
-import { GAP } from '../secrets/clip.ts';
 import { operands, optionValues } from './args.ts';
 import { commandOf, programName } from './command.ts';
 import { readCode } from './inline-code.ts';

@@ -54,7 +54,7 @@ export async function reportOn(
   const generatedAt = new Date(options.deterministic ? 0 : Date.now()).toISOString();
   for (const { transcripts } of loaded.reads ?? []) for (const transcript of transcripts) transcript.events = NONE;
   const analysis = await analyse(context, loaded);
+  const installed = options.security ? unique(analysis.actions.flatMap(packagesAddedBy)) : undefined;
   const report = buildReport(analysis, { generatedAt, isHandoff: options.handoff, spendsSessions: true });
-  if (options.security) report.installed = unique(analysis.actions.flatMap(packagesAddedBy));
-  return report;
+  return { ...report, installed };
 }

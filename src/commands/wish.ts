@@ -7,7 +7,7 @@ const MANY = 300;
 /** V8 lets its heap grow to several times what is live, which over a long stream doubles the peak. */
 function keepHeapSmall(): void {
   const { setFlagsFromString } = process.getBuiltinModule('node:v8');
-  for (const flag of ['--heap-growing-percent=10', '--optimize-for-size', '--semi-space-growth-factor=1'])
+  for (const flag of ['--heap-growing-percent=5', '--optimize-for-size', '--semi-space-growth-factor=1'])
     setFlagsFromString(flag);
 }
 

@@ -1,3 +1,6 @@
+/** Stands where the middle of a long text was let go. One letter beyond Latin-1 would double the size of all of it. */
+export const GAP = '\n[...]\n';
+
 /** One line of at most `limit` characters, ending on a whole word and never inside a marker. For masked text only. */
 export function excerpt(text: string, limit: number): string {
   const start = text.length > limit * 2 ? text.trimStart().slice(0, limit * 2) : text;

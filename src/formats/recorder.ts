@@ -86,10 +86,18 @@ export class Recorder {
     return prompt;
   }
 
-  reply(raw: string): void {
+  reply(raw: string, model?: string): void {
     const text = this.subagent ? '' : raw.trim();
-    if (text)
-      this.events.push({ kind: 'reply', id: this.newId(), line: this.line, ts: this.ts, text: keepReply(text) });
+    if (text === '') return;
+    const { line, ts } = this;
+    this.events.push({
+      kind: 'reply',
+      id: this.newId(),
+      line,
+      ts,
+      text: keepReply(text),
+      model: model && shared(model),
+    });
   }
 
   call(id: unknown, tool: unknown, input: unknown, model?: string): Call {
@@ -176,7 +184,7 @@ export class Recorder {
     for (const event of this.events) {
       has.time ||= event.ts !== undefined;
       has.answer ||= event.kind === 'reply' || event.kind === 'call';
-      has.model ||= (event.kind === 'usage' || event.kind === 'call') && Boolean(event.model);
+      has.model ||= 'model' in event && Boolean(event.model);
       has.tokens ||= event.kind === 'usage' && event.input + event.output > 0;
     }
     return [

@@ -1,10 +1,10 @@
-import { groupBy } from '../common/collections.ts';
+import { NONE } from '../common/collections.ts';
 import type { TurnChain } from '../model/chain.ts';
 import type { FailureType } from '../model/report/failures.ts';
 import type { Turn } from '../model/turn.ts';
 import { Authorship, changesOf } from './authorship.ts';
 import { blame } from './blame.ts';
-import { changedFiles, isSilent, lastTestRun, says, tookEffect, wasStopped } from './work.ts';
+import { bySession, changedFiles, isSilent, lastTestRun, says, tookEffect, wasStopped } from './work.ts';
 
 /** How many other turns, such as questions and pasted logs, may lie within one problem. */
 const REACH = 3;
@@ -107,8 +107,8 @@ function chainsOfSession(turns: Turn[]): TurnChain[] {
 
 /** One chain for each problem that a person raised, in the order of their first corrections. */
 export function findChains(turns: Turn[]): TurnChain[] {
-  return [...groupBy(turns, ({ session }) => session).values()].flatMap((own) => {
+  return Array.from(bySession(turns), ([, own]) => {
     const last = own.findLastIndex(({ kind }) => kind === 'correction');
-    return last < 0 ? [] : chainsOfSession(own.slice(0, last + 1 + REACH));
-  });
+    return last < 0 ? NONE : chainsOfSession(own.slice(0, last + 1 + REACH));
+  }).flat();
 }

@@ -1,5 +1,5 @@
 import { afresh } from '../common/afresh.ts';
-import { fitted, groupBy, NONE } from '../common/collections.ts';
+import { NONE } from '../common/collections.ts';
 import { remembered } from '../common/remembered.ts';
 import { excerpt } from '../common/text.ts';
 import type { Recall } from '../model/analysis.ts';
@@ -12,7 +12,7 @@ import { bestOf, type Linear, sigmoid, softmax } from './classifier/linear.ts';
 import { KIND_LABELS, type Model } from './classifier/model.ts';
 import { shippedModel } from './classifier/shipped.ts';
 import { SIGNAL_CUES } from './classifier/signals.ts';
-import { precedentOf } from './work.ts';
+import { bySession, precedentOf } from './work.ts';
 
 const MAX_CUES = 3;
 /** In log-odds. */
@@ -57,13 +57,16 @@ function typeOf(features: Features, types: Linear): FailureType | undefined {
   return (shares[best] as number) >= CLEAR_TYPE ? (types.labels[best] as FailureType) : undefined;
 }
 
+/** Most turns have one of a few hundred lists, and share it. */
+const classesNamed = remembered((names: string): string[] => (names ? names.split(',') : NONE));
+
 function openingClasses({ phrases }: Features, names: Model['wordClasses']): string[] {
   const found = new Set<string>();
   for (const side of ['prompt', 'reply'] as const) {
     for (const { wordClass, first } of phrases[side])
       if (first < OPENING_TOKENS) found.add(names[side][wordClass - 1] as string);
   }
-  return fitted([...found]);
+  return classesNamed([...found].join());
 }
 
 function decideKinds(turns: Turn[], wording: Wording, chosen?: Model): void {
@@ -102,7 +105,7 @@ function decisionOf({ kind, confidence, pushback, complaint, failureType, wordCl
 /** Gives each prompt after the first its kind, how sure that is, and why. */
 export function classify(turns: Turn[], { model, recall = afresh }: { model?: Model; recall?: Recall } = {}): void {
   const wording = { user: wordingOf('user'), agent: wordingOf('agent') };
-  for (const [session, own] of groupBy(turns, (turn) => turn.session)) {
+  for (const [session, own] of bySession(turns)) {
     const decide = (): Partial<Turn>[] => {
       decideKinds(own, wording, model);
       return own.map(decisionOf);

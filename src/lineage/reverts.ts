@@ -1,10 +1,10 @@
-import { fitted, groupBy } from '../common/collections.ts';
+import { fitted } from '../common/collections.ts';
 import { resolvePath } from '../common/paths.ts';
 import type { Turn } from '../model/turn.ts';
 import { Authorship, carriesOver } from './authorship.ts';
 import { Ledger, type Piece } from './ledger.ts';
 import { deletionsOf, gitStepsOf, undoesByGit } from './undoing.ts';
-import { changedFiles, isIdle, says, tookEffect } from './work.ts';
+import { bySession, changedFiles, isIdle, says, tookEffect } from './work.ts';
 
 /** How many turns back "that" can lie. */
 const REACH = 4;
@@ -126,7 +126,7 @@ function markSession(turns: Turn[]): void {
 
 /** Finds work that was thrown away without a rewind. A turn is abandoned when that hit most of the files it changed. */
 export function markReverts(turns: Turn[]): void {
-  for (const own of groupBy(turns, ({ session }) => session).values()) {
+  for (const [, own] of bySession(turns)) {
     const last = own.findLastIndex((turn) => turn.previous !== undefined && mayUndo(turn));
     if (last > 0) markSession(own.slice(0, last + 1));
   }

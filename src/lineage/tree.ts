@@ -56,6 +56,7 @@ export function buildTurns(sessions: Session[], actions: Action[]): Turn[] {
       const id = `node_${String(turns.length + 1).padStart(3, '0')}`;
       const turn: Turn = {
         id,
+        index: turns.length,
         session,
         prompt,
         text: prompt?.text ?? '',

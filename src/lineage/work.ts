@@ -5,6 +5,15 @@ import type { Event } from '../model/event.ts';
 import type { Session } from '../model/session.ts';
 import type { Turn } from '../model/turn.ts';
 
+/** The turns of one session after another. A session's turns stand together, so only one list is held at a time. */
+export function* bySession(turns: Turn[]): Generator<[Session, Turn[]], undefined> {
+  for (let start = 0, end = 0; start < turns.length; start = end) {
+    const { session } = turns[start] as Turn;
+    while (turns[end]?.session === session) end++;
+    yield [session, turns.slice(start, end)];
+  }
+}
+
 /** What the agent said in a turn, without its subagents. */
 export function repliesOf({ events }: Turn): string[] {
   const replies: string[] = [];

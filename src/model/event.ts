@@ -34,6 +34,8 @@ export interface Reply extends Recorded {
   kind: 'reply';
   /** The start and the end. */
   text: string;
+  /** Where no `Usage` names it. */
+  model?: string;
 }
 
 export interface Change {

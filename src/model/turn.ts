@@ -8,6 +8,8 @@ import type { Session } from './session.ts';
 export interface Turn {
   /** The node's id. */
   id: string;
+  /** Its place among all turns. */
+  index: number;
   session: Session;
   /** Absent where a person declined without a word, or the file starts in mid-turn. */
   prompt?: Prompt;

@@ -152,14 +152,13 @@ function distinct<Item extends { id: string }>(items: Item[]): Item[] {
 }
 
 export function findFailures(analysis: Analysis): { failures: Failure[]; chains: Chain[] } {
-  const order = new Map(analysis.turns.map((turn, index) => [turn, index]));
   const failures = [
     ...analysis.chains.map(ofChain),
     ...ofDecisions(analysis),
     ...ofSetbacks(analysis),
     ...ofRules(analysis),
   ]
-    .sort((a, b) => (order.get(a.turn) ?? 0) - (order.get(b.turn) ?? 0))
+    .sort((a, b) => a.turn.index - b.turn.index)
     .map(
       ({ type, tier, confidence, turn, correctedBy, summary, evidence }): Failure => ({
         id: stableId('failure', turn.text.slice(0, 500), evidence),

@@ -114,7 +114,7 @@ export function fleetSessions(analysis: Analysis, disclosure: Disclosure): Fleet
     const calls = group.filter((event) => event.kind === 'call');
     const said = group.filter((event) => event !== usage || group.length === 1);
     const end = said.reduce((time, { ts = 0 }) => Math.max(time, ts), 0) || askedAt;
-    const model = usage?.model ?? calls[0]?.model;
+    const model = usage?.model ?? group.find((event) => event.model)?.model;
     const { input = 0, output = 0, cacheRead = 0, cacheWrite = 0 } = usage ?? {};
     return {
       ...{ id: lasting(first.id), start: Math.min(askedAt, end), end, subagent: first.subagent },

@@ -1,4 +1,5 @@
 import { append, groupBy, NONE, unique } from '../common/collections.ts';
+import { bySession } from '../lineage/work.ts';
 import type { Analysis } from '../model/analysis.ts';
 import type { Failure } from '../model/report/failures.ts';
 import type { Report } from '../model/report/report.ts';
@@ -18,6 +19,8 @@ import { statsOf, summaryOf } from './stats.ts';
 import { Meter } from './usage.ts';
 import { describeWarnings } from './warnings.ts';
 
+const SPENT: Partial<Turn> = { prompt: undefined, wordClasses: undefined, events: NONE, actions: NONE };
+
 function signalOf({ type, tier, confidence, model, evidence, correctedByNodeId }: Failure): Node['failureSignals'][0] {
   return { type, tier, confidence, model, evidence, resolvedBy: correctedByNodeId };
 }
@@ -36,10 +39,10 @@ function linkToNodes({ nodes, failures, lessons, evals }: Report): void {
   }
 }
 
-/** The events of a large history weigh as much as its nodes, so each session's end as its nodes are made. */
+/** A large history weighs as much as its nodes, so each session is let go as its nodes are made. */
 function spend(session: Session, turns: Turn[]): void {
   if (turns.some(({ prompt }) => prompt)) session.events = NONE;
-  for (const turn of turns) turn.events = NONE;
+  for (const turn of turns) Object.assign(turn, SPENT);
 }
 
 /** What happened in the sessions, and what it cost: the part of the report that draws no lessons. */
@@ -49,10 +52,13 @@ export function buildTree(
 ): Pick<Report, 'stats' | 'cost' | 'sessions' | 'nodes' | 'failures' | 'chains'> {
   const { failures, chains } = findFailures(analysis);
   const meter = new Meter();
-  const turnsBySession = groupBy(analysis.turns, ({ session }) => session);
+  if (spendsSessions) analysis.actions = NONE;
+  const groups = bySession(analysis.turns);
+  let next = groups.next().value;
   const nodes: Node[] = [];
   const sessions = analysis.sessions.map((session) => {
-    const turns = turnsBySession.get(session) ?? [];
+    const turns: Turn[] = next?.[0] === session ? next[1] : NONE;
+    if (turns.length > 0) next = groups.next().value;
     const own = nodesOf(analysis.project, session, turns, meter);
     const summary = summaryOf(session, own, meter);
     for (const node of own) nodes.push(node);
@@ -66,7 +72,7 @@ export function buildTree(
 interface BuildOptions {
   generatedAt?: string;
   isHandoff?: boolean;
-  /** The caller has no more use for the events of the analysis. */
+  /** The caller has no more use for the analysis. */
   spendsSessions?: boolean;
 }
 

@@ -1,7 +1,7 @@
 import { commandLine, names, operands } from '../actions/args.ts';
 import { testRunOf } from '../actions/test-run.ts';
-import { append, groupBy } from '../common/collections.ts';
-import { tookEffect } from '../lineage/work.ts';
+import { append } from '../common/collections.ts';
+import { bySession, tookEffect } from '../lineage/work.ts';
 import type { Action } from '../model/action.ts';
 import type { Turn } from '../model/turn.ts';
 
@@ -69,4 +69,4 @@ function ofSession(turns: Turn[]): Setback[] {
 
 /** An error that the agent mended by itself is only a rejection, and is not among these. */
 export const findSetbacks = (turns: Turn[]): Setback[] =>
-  [...groupBy(turns, ({ session }) => session).values()].flatMap(ofSession);
+  Array.from(bySession(turns), ([, own]) => ofSession(own)).flat();

@@ -51,11 +51,11 @@ export class Meter {
     const bill = new Bill();
     for (const event of events) {
       const { kind } = event;
-      if (kind !== 'call' && kind !== 'usage') continue;
+      if (kind !== 'call' && kind !== 'usage' && kind !== 'reply') continue;
       const { model } = event;
       if (model) this.models.add(model);
       if (kind === 'usage') this.charge(event, bill);
-      else if (!event.implied) this.session.toolUses++;
+      else if (kind === 'call' && !event.implied) this.session.toolUses++;
     }
     return bill;
   }
@@ -82,7 +82,7 @@ export class Meter {
 /** The model that answered, not one that a subagent ran on. */
 export function modelOf({ events }: Turn): string | null {
   for (const event of events) {
-    if ((event.kind === 'usage' || event.kind === 'call') && event.model && !event.subagent) return event.model;
+    if ('model' in event && event.model && !event.subagent) return event.model;
   }
   return null;
 }

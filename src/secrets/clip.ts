@@ -1,8 +1,6 @@
 import { joinedWide } from '../common/rewrite.ts';
+import { GAP } from '../common/text.ts';
 import { findSecrets } from './find.ts';
-
-/** Stands where the middle of a long text was let go. */
-export const GAP = '\n[…]\n';
 
 const MARGIN = 300;
 

@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { keylessGate } from '../../src/commands/context.ts';
 import { json } from '../../src/render/escape.ts';
-import { longJson, longText, objectPieces, piecesOf, whole } from '../../src/render/pieces.ts';
+import { longJson, longText, Mapped, objectPieces, piecesOf, whole } from '../../src/render/pieces.ts';
 import { writeFiles } from '../../src/sinks/files.ts';
 import { sandbox } from '../support/sandbox.ts';
 
@@ -18,6 +18,11 @@ test.each([0, 100, 101, 200, 201])('the pieces of a list of %i are the same text
     }),
     { numRuns: 10 },
   );
+});
+
+test.each([0, 100, 101, 250])('a mapped list of %i is written as the list of its results', (length) => {
+  const twice = ({ index }) => [index, index];
+  expect(whole(longJson({ list: new Mapped(items(length), twice) }))).toBe(json({ list: items(length).map(twice) }));
 });
 
 test('a secret in a late piece names its line, and no file changes', () => {

@@ -10,12 +10,7 @@ function nodeAfter(events, notRecorded = []) {
     origin: { notRecorded, shellKeeps: {} },
     events: [{ kind: 'prompt', id: 'p', text: 'Add an export' }, ...events],
   };
-  const story = {
-    project: { roots: ['/shop'] },
-    sessions: [session],
-    turns: buildTurns([session], actionsOf(session)),
-  };
-  return nodesOf(story, new Meter(story))[0];
+  return nodesOf({ roots: ['/shop'] }, session, buildTurns([session], actionsOf(session)), new Meter())[0];
 }
 
 test('an edit without a result touched its file only if the source never records results', () => {
@@ -30,4 +25,8 @@ test("a node's reply is the agent's, not a subagent's that ended later", () => {
     { kind: 'reply', text: 'Found 3 callers.', subagent: true },
   ];
   expect(nodeAfter(replies).reply).toBe('Added.');
+});
+
+test('a reply names the model where no usage does', () => {
+  expect(nodeAfter([{ kind: 'reply', text: 'Added.', model: 'gpt-4o' }]).model).toBe('gpt-4o');
 });

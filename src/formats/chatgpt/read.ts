@@ -37,7 +37,6 @@ const isPrompt = ({ author, content, metadata }: Fields): boolean =>
 class ConversationReader {
   readonly recorder = new Recorder();
   private lastCall: Call | undefined;
-  private model: string | undefined;
 
   /** False for a role that is not known. */
   add({ id, message, isPrompt: typed }: Node, line: number): boolean {
@@ -46,7 +45,7 @@ class ConversationReader {
     const metadata = fieldsOf(message.metadata);
     const recorder = this.recorder.at(line, momentOf(message.create_time), id);
     if (typed) {
-      this.lastCall = this.model = undefined;
+      this.lastCall = undefined;
       const hasUpload = listOf(metadata.attachments).length > 0;
       const hasImage = listOf(content.parts).some((part) => typeof part === 'object');
       recorder.prompt(wordsIn(content).trim() || (hasImage ? '[image]' : hasUpload ? '[file]' : ''));
@@ -67,10 +66,8 @@ class ConversationReader {
 
   private addAnswer(content: Fields, metadata: Fields, recipient: string): void {
     const model = stringOf(metadata.model_slug);
-    if (model && model !== this.model) this.recorder.usage(model);
-    this.model = model ?? this.model;
     if (recipient === 'all') {
-      if (isText(content)) this.recorder.reply(keepAnswer(wordsIn(content).replace(CITATION, '')));
+      if (isText(content)) this.recorder.reply(keepAnswer(wordsIn(content).replace(CITATION, '')), model);
       return;
     }
     // These tools run on OpenAI's machines, so none is a command or an edit in the project.

@@ -1,9 +1,14 @@
+import { GAP } from '../../common/text.ts';
 import type { EvalCase } from '../../model/report/evals.ts';
 import { type Cases, jsonLines } from '../evals-jsonl.ts';
 
 /** A step with its middle cut out would teach a model to write the cut. */
 export const isTrainable = ({ accepted, rejected }: EvalCase): boolean =>
-  accepted !== null && accepted !== rejected && rejected !== '' && !accepted.includes('[…]') && !accepted.endsWith('…');
+  accepted !== null &&
+  accepted !== rejected &&
+  rejected !== '' &&
+  !accepted.includes(GAP.trim()) &&
+  !accepted.endsWith('…');
 
 const user = (content: string) => ({ role: 'user', content });
 const assistant = (content: string | null) => ({ role: 'assistant', content });

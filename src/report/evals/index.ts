@@ -62,8 +62,7 @@ export function buildEvals(analysis: Analysis, lessons: Lesson[], stepLimit = ST
   widenByRules(drafts, lessons);
   joinStandingCases(drafts);
 
-  const order = new Map(turns.map((turn, index) => [turn, index]));
-  const rank = ({ proof, mistake }: Draft): number => (order.get(mistake.turn) ?? 0) + (proof ? 0 : turns.length);
+  const rank = ({ proof, mistake }: Draft): number => mistake.turn.index + (proof ? 0 : turns.length);
   const groups = [
     ...groupBy(
       drafts.sort((a, b) => rank(a) - rank(b)),

@@ -1,7 +1,7 @@
 import { commandLine } from '../../actions/args.ts';
 import { runsOf } from '../../checks/run.ts';
 import { fieldsOf, parseJson, stringOf } from '../../common/json.ts';
-import { excerpt } from '../../common/text.ts';
+import { excerpt, GAP } from '../../common/text.ts';
 import type { Change } from '../../model/event.ts';
 import type { Check } from '../../model/report/evals.ts';
 import { type Deed, newLines } from './deed.ts';
@@ -27,7 +27,7 @@ export function portable(text: string, roots: readonly string[]): string {
 export function opening(text: string, limit: number): string {
   if (text.length <= limit) return text;
   const end = text.lastIndexOf('\n', limit);
-  if (end > limit / 2) return `${text.slice(0, end)}\n[…]`;
+  if (end > limit / 2) return text.slice(0, end) + GAP.trimEnd();
   return text.slice(0, end + 1) + excerpt(text.slice(end + 1), limit - end - 1);
 }
 

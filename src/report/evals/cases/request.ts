@@ -1,7 +1,7 @@
+import { GAP } from '../../../common/text.ts';
 import { isNudge } from '../../../lineage/nudge.ts';
 import type { Event } from '../../../model/event.ts';
 import type { Turn } from '../../../model/turn.ts';
-import { GAP } from '../../../secrets/clip.ts';
 import { onlyAsks } from '../contrast/work.ts';
 import type { Deed } from '../deed.ts';
 import { lastReply, MAX_ASIDES, threadOf } from '../input/thread.ts';

@@ -1,4 +1,4 @@
-import { excerpt } from '../../../common/text.ts';
+import { excerpt, GAP } from '../../../common/text.ts';
 import type { Turn } from '../../../model/turn.ts';
 import type { Deeds } from '../deed.ts';
 import { opening, portable } from '../step.ts';
@@ -41,7 +41,7 @@ function earlierLines(turn: Turn, first: Turn): string[] {
   const task = [turn, ...earlier].find(setsTask);
   for (const far of new Set([task ?? first, first])) {
     if (far !== turn && !recent.includes(far))
-      lines.push('[…]', far.text && `User: ${excerpt(far.text, far === task ? 700 : 350)}`);
+      lines.push(GAP.trim(), far.text && `User: ${excerpt(far.text, far === task ? 700 : 350)}`);
   }
   return lines.filter((line): line is string => Boolean(line)).reverse();
 }

@@ -1,7 +1,8 @@
 import { afresh } from '../../../common/afresh.ts';
-import { groupBy, sumBy } from '../../../common/collections.ts';
+import { sumBy } from '../../../common/collections.ts';
 import { remembered } from '../../../common/remembered.ts';
 import { sigmoid } from '../../../lineage/classifier/linear.ts';
+import { bySession } from '../../../lineage/work.ts';
 import type { Recall } from '../../../model/analysis.ts';
 import type { Statement } from '../../../model/teaching.ts';
 import type { Turn } from '../../../model/turn.ts';
@@ -133,12 +134,14 @@ export function findStatements(
   { model = shippedRuleModel(), recall = afresh }: { model?: RuleModel; recall?: Recall } = {},
 ): Statement[] {
   const isSecondHand = secondHandTest(turns);
-  return [...groupBy(turns, ({ session }) => session)]
-    .flatMap(([session, own]) => {
-      const grounds = own.map(({ kind, pushback }) => [kind, pushback]);
-      return recall(session, 'statements', grounds, () => own.map((turn) => statementsIn(turn, model))).flatMap(
-        (said, index) => said.map((statement) => ({ ...statement, turn: own[index] as Turn })),
-      );
-    })
-    .filter(({ turn, text }) => !isSecondHand(turn, text));
+  const statements: Statement[] = [];
+  for (const [session, own] of bySession(turns)) {
+    const grounds = own.map(({ kind, pushback }) => [kind, pushback]);
+    const said = recall(session, 'statements', grounds, () => own.map((turn) => statementsIn(turn, model)));
+    for (const [index, turn] of own.entries()) {
+      for (const statement of said[index] ?? [])
+        if (!isSecondHand(turn, statement.text)) statements.push({ ...statement, turn });
+    }
+  }
+  return statements;
 }
