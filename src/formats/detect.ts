@@ -59,7 +59,7 @@ function byContent(input: Input, head: string, candidates: Format[]): Format | u
   if (store)
     return store.read((query) => candidates.find(({ tables }) => tables?.some((table) => hasTable(query, table))));
   if (JSON_START.test(head)) return byJson(input, head, candidates);
-  const text = head.trimStart().replace(/\r\n?/g, '\n');
+  const text = (head.includes('\r') ? head.replace(/\r\n?/g, '\n') : head).trimStart();
   return candidates.find((format) => format.text?.test(text)) ?? byJson(input, head, candidates);
 }
 

@@ -4,20 +4,16 @@ import { isExpression, isKeyLike, isPasswordLike, isStandIn } from './values.ts'
 /** A secret that the text around it gives away. In `example`, `<N>` stands for N random letters and digits. */
 export interface ContextShape {
   id: string;
-  /**
-   * Global, or sticky if it starts with one of `KEYWORDS`, where it is then tried.
-   * Every repeat in it is bounded or cannot backtrack, so hostile text takes linear time.
-   */
+  /** What a match can start with, in lower case. The pattern is compiled and tried only where one of these stands. */
+  opens: string[];
+  /** Sticky. Every repeat in it is bounded or cannot backtrack, so hostile text takes linear time. */
   pattern: RegExp;
-  /** Every match has one of these. They are rare, and sought far sooner than the pattern is compiled and run. */
-  needs?: string[];
   locate(match: RegExpExecArray): { start: number; end: number } | undefined;
   example: string;
   harmless: string;
 }
 
-/** One search for these words serves all the shapes that start with one. */
-export const KEYWORDS = /pass|pw|psk|secret|token|key|cred|login|auth|bearer|cookie/gi;
+const NAME_ENDS = ['pass', 'secret', 'token', 'key'];
 
 type Test = (value: string, match: RegExpExecArray) => boolean;
 
@@ -59,10 +55,10 @@ function isSecretInProse(value: string, [whole, quote]: RegExpExecArray): boolea
 export const CONTEXT_SHAPES: ContextShape[] = [
   {
     id: 'private-key',
-    needs: ['PRIVATE KEY'],
+    opens: ['private key'],
     // The body may be cut off, indented, quoted, numbered as a file view, or hold `\n` as two characters.
     pattern:
-      /PRIVATE KEY(?: BLOCK)?-----((?:(?:[\s"'`,+>#*|→]|\\+[nr]|\d{1,6}[\t→]){0,40}(?:[A-Za-z0-9/=][A-Za-z0-9+/=]{15,4000}|(?:Proc-Type|DEK-Info|Version|Comment): [^\n\\\0]{1,80})){1,400}(?:(?:\s|\\+[nr]){1,12}[A-Za-z0-9+/=]{1,15}(?=(?:\s|\\+[nr]){1,12}-----END))?)/g,
+      /PRIVATE KEY(?: BLOCK)?-----((?:(?:[\s"'`,+>#*|→]|\\+[nr]|\d{1,6}[\t→]){0,40}(?:[A-Za-z0-9/=][A-Za-z0-9+/=]{15,4000}|(?:Proc-Type|DEK-Info|Version|Comment): [^\n\\\0]{1,80})){1,400}(?:(?:\s|\\+[nr]){1,12}[A-Za-z0-9+/=]{1,15}(?=(?:\s|\\+[nr]){1,12}-----END))?)/y,
     locate: (match) => {
       const end = match.index + match[0].length;
       const body = (match[1] as string).replace(/^(?:\s|\\+[nr])+/, '');
@@ -73,23 +69,26 @@ export const CONTEXT_SHAPES: ContextShape[] = [
   },
   {
     id: 'url-password',
+    opens: ['://'],
     // Only in a web address is a slash after the colon more likely a path than a part of the password.
     pattern:
-      /:\/\/[^\s:/?#"'<>\0]{0,100}:([^\s/"<>\0]{1,200}|(?<!(?:https?|wss?|file):\/\/[^/]{0,101})(?!\d{2,5}\/)[^\s"<>@\0]{1,200})(?=@[\w[$%{<])/g,
+      /:\/\/[^\s:/?#"'<>\0]{0,100}:([^\s/"<>\0]{1,200}|(?<!(?:https?|wss?|file):\/\/[^/]{0,101})(?!\d{2,5}\/)[^\s"<>@\0]{1,200})(?=@[\w[$%{<])/y,
     locate: lastGroup((value) => !/^\d{2,5}[?#,]/.test(value)),
     example: 'postgres://app:<12>@db.example.com/shop',
     harmless: 'http://localhost:3000/users/@me',
   },
   {
     id: 'url-token',
+    opens: ['://', '?sig', '&sig', '?x-', '&x-', '?code=', '&code=', '?sessionid=', '&sessionid='],
     pattern:
-      /(?::\/\/([\w-]{20,200})(?=@)|[?&](?:sig|[Ss]ignature|X-(?:Amz|Goog)-Signature|code|sessionid)=([\w%+/=.-]{16,600}))/g,
+      /(?::\/\/([\w-]{20,200})(?=@)|[?&](?:sig|[Ss]ignature|X-(?:Amz|Goog)-Signature|code|sessionid)=([\w%+/=.-]{16,600}))/y,
     locate: lastGroup(isKeyLike),
     example: 'https://1<31:hex>a@errors.example.com/4',
     harmless: 'https://example.com/search?code=typescript-examples',
   },
   {
     id: 'auth-header',
+    opens: ['bearer', 'authorization'],
     pattern:
       /(?:[Bb]earer|BEARER|[Aa]uthorization\\?["']?[ \t]?[:=,][ \t]{0,4}\\?["']?(?:(?:Basic|basic|[Tt]oken|Bot|Api-?[Kk]ey) )?)[ \t]{0,4}([\w+/~=-][\w.+/~=-]{6,4000}[\w=])/y,
     locate: lastGroup((value) => (isKeyLike(value) || value.endsWith('=')) && !isExpression(value)),
@@ -98,6 +97,7 @@ export const CONTEXT_SHAPES: ContextShape[] = [
   },
   {
     id: 'cookie',
+    opens: ['cookie'],
     pattern:
       /[Cc]ookie\\?["']?(?::| (?=["']))[ \t]{0,4}\\?["']?[\w.-]{1,60}=([^\s;"'\\\0]{1,2000}(?:; ?(?![Pp]ath|[Dd]omain|[Ee]xpires|Max-Age|SameSite)[\w.-]{1,60}=[^\s;"'\\\0]{1,2000}){0,40})/y,
     locate: lastGroup((value) => value.length >= 12),
@@ -106,6 +106,7 @@ export const CONTEXT_SHAPES: ContextShape[] = [
   },
   {
     id: 'assignment',
+    opens: [...NAME_ENDS, 'pw', 'psk', 'credential', 'auth'],
     pattern: ASSIGNMENT,
     locate: assignedSecret,
     example: 'DB_PASSWORD=<12>',
@@ -113,6 +114,7 @@ export const CONTEXT_SHAPES: ContextShape[] = [
   },
   {
     id: 'password-flag',
+    opens: NAME_ENDS,
     pattern:
       /(?<=--[a-z-]{0,30}|-store|-key)((?<=-|store|key)pass(?:word|wd|phrase)?|secret|token|(?<=api-?|access-|secret-)key)[ \t]{1,4}(?:"([^"\n\0]{4,200})|'([^'\n\0]{4,200})|([^\s"'`\0]{4,600}))/y,
     locate: lastGroup(
@@ -126,7 +128,8 @@ export const CONTEXT_SHAPES: ContextShape[] = [
   },
   {
     id: 'password-option',
-    pattern: / (?:-([pPawu])|--(?:proxy-)?(u)ser)([ =]?)["']?([^\s"'`\0]{3,200})/g,
+    opens: [' -p', ' -a', ' -w', ' -u', ' --user', ' --proxy-user'],
+    pattern: / (?:-([pPawu])|--(?:proxy-)?(u)ser)([ =]?)["']?([^\s"'`\0]{3,200})/y,
     locate: (match) => {
       const [whole, short, , gap, written = ''] = match;
       const letter = short ?? 'u';
@@ -146,6 +149,7 @@ export const CONTEXT_SHAPES: ContextShape[] = [
   },
   {
     id: 'named-setting',
+    opens: NAME_ENDS,
     // Between name and value: a space, a flag, a table cell, a line break, an attribute, a default or a call.
     pattern:
       /(password|(?<=_)pass|secret|token|key)["']?(?: (?:--body|-b) |(?<=_[a-z]{3,8}) |\t| \| |(?:, ?|\( ?| (?:\|\||\?\?) )(?=["'])| value=|,?\r?\n[ \t]{1,24}"?value"?: |:? ?\r?\n[ \t]{0,24}(?=\S{6,200}\r?(?:[\n\0]|$)))["'`]?([^\s"'`\0]{6,600})/iy,
@@ -161,6 +165,7 @@ export const CONTEXT_SHAPES: ContextShape[] = [
   },
   {
     id: 'user-and-password',
+    opens: ['cred', 'login', 'auth'],
     pattern:
       /(?:(?:cred(?:ential)?s|login)(?: are| is| with| as|:) [\w.@+-]{2,60}(?: ?\/ ?|:)|auth ?= ?\w{0,20}\(["'][^"'\n\0]{1,60}["'], ?["'])([^\s"'`/\0]{5,200}[^\s"'`\0.,;:)])/iy,
     locate: lastGroup((value) => isPasswordLike(value) && !TECHNICAL_WORD.test(value) && !isExpression(value)),
@@ -169,22 +174,24 @@ export const CONTEXT_SHAPES: ContextShape[] = [
   },
   {
     id: 'connection-password',
-    needs: ['@tcp(', '@unix(', ':5432:'],
-    pattern: /\w:([^\s:"'\0]{4,200})(?=@(?:tcp|unix)\()|:5432:[\w*-]{1,63}:[\w*-]{1,63}:([^\s"'\0]{4,200})/g,
+    opens: ['@tcp(', '@unix(', ':5432:'],
+    pattern: /(?<=\w:([^\s:"'\0]{4,200}))(?=@(?:tcp|unix)\()|:5432:[\w*-]{1,63}:[\w*-]{1,63}:([^\s"'\0]{4,200})/y,
     locate: lastGroup(),
     example: 'app:<12>@tcp(db:3306)/shop',
     harmless: 'ports: 127.0.0.1:5432:5432',
   },
   {
     id: 'piped-password',
+    opens: ['echo '],
     pattern:
-      /echo (?:-n )?["']?([^\s"'|\0]{6,600})(?=["']? \| (?:sudo -S|[^\n|\0]{1,120}(?:--password-stdin|--with-token|secret (?:put|set) )))/g,
+      /echo (?:-n )?["']?([^\s"'|\0]{6,600})(?=["']? \| (?:sudo -S|[^\n|\0]{1,120}(?:--password-stdin|--with-token|secret (?:put|set) )))/y,
     locate: lastGroup(),
     example: 'echo <12> | docker login -u ci --password-stdin',
     harmless: 'echo $TOKEN | gh auth login --with-token',
   },
   {
     id: 'password-in-prose',
+    opens: [...NAME_ENDS, 'pw'],
     pattern:
       /(?:pass(?:word|phrase|code|wort)|(?<![a-z])pw|(?<=mot de )passe|secret|token|(?<=api |access |the |my )key)(?: (?:for|of|on|to) (?:the |my |our )?[\w@.-]{1,40}(?: \w{1,20})??)?(?: (?:is|was|to|as|ist|est|should be|will be|is now|-))?:?[ >](["'`]?)([^\s"'`<\0]{5,200}[^\s"'`<\0.,;:)?*])/iy,
     locate: lastGroup(isSecretInProse),
@@ -193,17 +200,17 @@ export const CONTEXT_SHAPES: ContextShape[] = [
   },
   {
     id: 'password-in-prose',
-    needs: ['ña', 'nha', 'ароль', 'FIED BY', 'fied by'],
+    opens: ['contraseña', 'senha', 'пароль', 'identified by'],
     pattern:
-      /(?:[Cc]ontraseña|[Ss]enha|[Пп]ароль|IDENTIFIED BY|identified by)(?: es| é| -|:)? (["'`]?)([^\s"'`<\0]{5,200}[^\s"'`<\0.,;:)?*])/g,
+      /(?:[Cc]ontraseña|[Ss]enha|[Пп]ароль|IDENTIFIED BY|identified by)(?: es| é| -|:)? (["'`]?)([^\s"'`<\0]{5,200}[^\s"'`<\0.,;:)?*])/y,
     locate: lastGroup(isSecretInProse),
     example: 'la contraseña es <11>1',
     harmless: 'each row is identified by `orderId`',
   },
   {
     id: 'password-in-prose',
-    needs: ['密', 'パ'],
-    pattern: /(?:密[码碼]|パスワード)[是为為は：: ]{1,3}([!-~]{6,200})/g,
+    opens: ['密码', '密碼', 'パスワード'],
+    pattern: /(?:密[码碼]|パスワード)[是为為は：: ]{1,3}([!-~]{6,200})/y,
     locate: lastGroup(isPasswordLike),
     example: '密码是<11>1',
     harmless: '密码是 required',

@@ -1,5 +1,6 @@
-import { CONTEXT_SHAPES, type ContextShape, KEYWORDS } from './contexts.ts';
+import { CONTEXT_SHAPES, type ContextShape } from './contexts.ts';
 import { mayBeRandom, randomSpan } from './randomness.ts';
+import { type Leads, Sieve } from './sieve.ts';
 import { TOKEN_SHAPES } from './tokens.ts';
 
 export interface Hit {
@@ -10,7 +11,6 @@ export interface Hit {
   by: 'token' | 'context' | 'entropy';
 }
 
-const SHORTEST_RUN = 20;
 const TOKEN = new RegExp(
   `(?:(?<![A-Za-z0-9])|(?<=\\\\[nrt]|%[0-9A-F]{2}))(?:${TOKEN_SHAPES.map(({ pattern }) => `(${pattern})`).join('|')})`,
   'g',
@@ -20,52 +20,12 @@ const BASE64_RUN = /[\w+/-]{24,}={0,2}/g;
 const RECORD_ID = /(?:toolu|msg|(?:custom_)?call|resp|ses|prt)_[A-Za-z0-9]{20,50}(?![\w+/=.:-])/y;
 const WRAPPED_REST = /[ \t]{0,4}\\?\r?\n[ \t>]{0,16}([\w-]{6,400})(?![\w=(/:-])/y;
 
-const LOWER = 1;
-const UPPER = 2;
-const DIGIT = 3;
-const JOINER = 4;
-const CLASSES = new Uint8Array(128).fill(LOWER, 97, 123).fill(UPPER, 65, 91).fill(DIGIT, 48, 58);
-for (const joiner of '_-+/=.:') CLASSES[joiner.charCodeAt(0)] = JOINER;
+const ALL_SHAPES = new Sieve(CONTEXT_SHAPES);
+const RUNS_ALONE = new Sieve([]);
 
-const classAt = (text: string, index: number): number => {
-  const code = text.charCodeAt(index);
-  return code < 128 ? (CLASSES[code] as number) : 0;
-};
-
-/**
- * Visits each long unbroken run that is busy enough to hold a key; most are paths and names, and are not.
- * It looks ahead by the shortest run and so never reads most of the text.
- */
-function forEachBusyRun(text: string, visit: (start: number, end: number) => void): void {
-  const { length } = text;
-  let start = 0;
-  while (start + SHORTEST_RUN <= length) {
-    let back = start + SHORTEST_RUN - 1;
-    while (back >= start && classAt(text, back) !== 0) back--;
-    if (back >= start) {
-      start = back + 1;
-      continue;
-    }
-    RECORD_ID.lastIndex = start;
-    if (RECORD_ID.test(text)) {
-      start = RECORD_ID.lastIndex + 1;
-      continue;
-    }
-    let end = start;
-    let piece = 0;
-    let longestPiece = 0;
-    let humps = 0;
-    for (let previous = 0; end < length; end++) {
-      const current = classAt(text, end);
-      if (current === 0) break;
-      piece = current === JOINER ? 0 : piece + 1;
-      if (piece > longestPiece) longestPiece = piece;
-      if (current === UPPER && previous !== UPPER && previous !== JOINER) humps++;
-      previous = current;
-    }
-    if (longestPiece >= 16 || humps >= 4) visit(start, end);
-    start = end + 1;
-  }
+function isRecordId(text: string, start: number): boolean {
+  RECORD_ID.lastIndex = start;
+  return RECORD_ID.test(text);
 }
 
 /** A terminal or an editor may have broken a long token into lines. */
@@ -103,31 +63,19 @@ function addRandom(text: string, start: number, end: number, hits: Hit[]): void 
   }
 }
 
-const AT_KEYWORD = CONTEXT_SHAPES.filter(({ pattern }) => pattern.sticky);
-const ANYWHERE = CONTEXT_SHAPES.filter(({ pattern }) => pattern.global);
-
-function addContexts(text: string, hits: Hit[]): void {
-  /** Returns where the search goes on. A harmless match may hold the start of a secret one, as in `key=x&token=…`. */
-  const take = ({ id, locate }: ContextShape, match: RegExpExecArray): number => {
-    const span = locate(match);
-    if (!span || /\[REDACTED:[\w:-]*$/.test(text.slice(Math.max(0, span.start - 60), span.start)))
-      return match.index + 2;
-    hits.push({ ...span, shape: id, by: 'context' });
-    return span.end;
-  };
-  KEYWORDS.lastIndex = 0;
-  for (let keyword = KEYWORDS.exec(text); keyword; keyword = KEYWORDS.exec(text)) {
-    for (const shape of AT_KEYWORD) {
-      shape.pattern.lastIndex = keyword.index;
+function addContexts(text: string, openings: Leads<ContextShape>['openings'], hits: Hit[]): void {
+  /** Where each shape's last secret ends. A harmless match may hold the start of a secret one, as in `key=x&token=…`. */
+  const ends = new Map<ContextShape, number>();
+  for (const [index, shapes] of openings) {
+    for (const shape of shapes) {
+      if (index < (ends.get(shape) ?? 0)) continue;
+      shape.pattern.lastIndex = index;
       const match = shape.pattern.exec(text);
-      if (match) KEYWORDS.lastIndex = Math.max(KEYWORDS.lastIndex, take(shape, match));
+      const span = match && shape.locate(match);
+      if (!span || /\[REDACTED:[\w:-]*$/.test(text.slice(Math.max(0, span.start - 60), span.start))) continue;
+      hits.push({ ...span, shape: shape.id, by: 'context' });
+      ends.set(shape, span.end);
     }
-  }
-  for (const shape of ANYWHERE) {
-    const { pattern, needs } = shape;
-    if (needs && !needs.some((part) => text.includes(part))) continue;
-    pattern.lastIndex = 0;
-    for (let match = pattern.exec(text); match; match = pattern.exec(text)) pattern.lastIndex = take(shape, match);
   }
 }
 
@@ -152,17 +100,20 @@ function merged(hits: Hit[]): Hit[] {
 /** Only the secrets that a provider's prefix gives away. They are safe to seek in JSON, HTML or any other rendering. */
 export function findTokens(text: string): Hit[] {
   const hits: Hit[] = [];
-  forEachBusyRun(text, (start, end) => addTokens(text, start, end, hits));
+  for (const [start, end] of RUNS_ALONE.leadsIn(text).runs)
+    if (!isRecordId(text, start)) addTokens(text, start, end, hits);
   return hits;
 }
 
 /** Where the secrets of a text are, in order, none overlapping. */
 export function findSecrets(text: string): Hit[] {
   const hits: Hit[] = [];
-  forEachBusyRun(text, (start, end) => {
+  const { runs, openings } = ALL_SHAPES.leadsIn(text);
+  for (const [start, end] of runs) {
+    if (isRecordId(text, start)) continue;
     addTokens(text, start, end, hits);
     addRandom(text, start, end, hits);
-  });
-  addContexts(text, hits);
+  }
+  addContexts(text, openings, hits);
   return merged(hits);
 }

@@ -73,8 +73,12 @@ function eachChunk(pull: Pull, visit: (bytes: Buffer) => void): void {
   }
 }
 
+/** A fresh buffer for each of a thousand small files would cost more than reading them. */
+const headBuffer = Buffer.allocUnsafeSlow(HEAD_BYTES);
+
+/** The result holds until the next call. */
 function startOf(pull: Pull, bytes: number): Buffer {
-  const buffer = Buffer.allocUnsafe(bytes);
+  const buffer = bytes <= HEAD_BYTES ? headBuffer.subarray(0, bytes) : Buffer.allocUnsafe(bytes);
   let filled = 0;
   for (let got = 1; got > 0 && filled < bytes; filled += got) got = pull(buffer.subarray(filled), filled);
   return buffer.subarray(0, filled);
