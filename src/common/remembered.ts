@@ -2,7 +2,10 @@
 export function remembered<Value, Key = void>(compute: (key: Key) => Value): (key: Key) => Value {
   const answers = new Map<Key, Value>();
   return (key) => {
-    if (!answers.has(key)) answers.set(key, compute(key));
-    return answers.get(key) as Value;
+    const known = answers.get(key);
+    if (known !== undefined || answers.has(key)) return known as Value;
+    const answer = compute(key);
+    answers.set(key, answer);
+    return answer;
   };
 }

@@ -8,11 +8,11 @@ const CONVINCING_PROMPTS = 4;
 const distanceOf = ({ origin }: Transcript): number => origin.distance ?? 0;
 
 /** The start of a text, without the spacing and markup that differ from one telling to the next. */
-const startOf = (text: string): string =>
-  text
-    .slice(0, 240)
-    .replace(/[\s!-/:-@[-`{-~]+/g, '')
-    .slice(0, 60);
+function startOf(text: string): string {
+  const within = (reach: number): string => text.slice(0, reach).replace(/[\s!-/:-@[-`{-~]+/g, '');
+  const start = within(90);
+  return (start.length < 60 && text.length > 90 ? within(240) : start).slice(0, 60);
+}
 
 function startsOf({ events }: Transcript, kind: 'prompt' | 'reply'): string[] {
   const starts: string[] = [];

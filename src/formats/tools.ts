@@ -1,4 +1,5 @@
 import { type Fields, fieldsOf, listOf, stringOf } from '../common/json.ts';
+import { remembered } from '../common/remembered.ts';
 import type { Call, Change, Verb } from '../model/event.ts';
 import { clip } from '../secrets/clip.ts';
 import { keepChange } from './keep-change.ts';
@@ -44,8 +45,10 @@ const VERBS = new Map(
   TOOLS_BY_VERB.flatMap(([verb, tools]) => tools.split(/\s+/).map((tool) => [tool, verb] as const)),
 );
 
-export const verbOf = (tool: string): Verb =>
-  tool.startsWith('mcp_') || tool.startsWith('mcp-') ? 'mcp' : (VERBS.get(tool.toLowerCase()) ?? 'other');
+export const verbOf = remembered(
+  (tool: string): Verb =>
+    tool.startsWith('mcp_') || tool.startsWith('mcp-') ? 'mcp' : (VERBS.get(tool.toLowerCase()) ?? 'other'),
+);
 
 /** The name that Claude Code and Codex give an MCP tool, for formats that name its server apart. */
 export const mcpName = (server: unknown, tool: unknown): string | undefined =>

@@ -14,7 +14,8 @@ const DIGIT = 3;
 const JOINER = 4;
 const CLASSES = new Uint8Array(256).fill(LOWER, 97, 123).fill(UPPER, 65, 91).fill(DIGIT, 48, 58);
 for (const joiner of '_-+/=.:') CLASSES[joiner.charCodeAt(0)] = JOINER;
-const IN_RUN = CLASSES.map((kind) => (kind === 0 ? 0 : 1));
+/** All bits or none, so that a run is counted without a branch. */
+const IN_RUN = new Int8Array(CLASSES).map((kind) => (kind === 0 ? 0 : -1));
 
 /** The low five bits of three characters, which are the same in either case. */
 const keyAfter = (key: number, code: number): number => ((key << 5) | (code & 31)) & 0x7fff;
@@ -23,14 +24,14 @@ const keyAfter = (key: number, code: number): number => ((key << 5) | (code & 31
 let bytes = Buffer.allocUnsafeSlow(2 ** 16);
 
 /** The index of each character that ends a known key or the first part of a run. The latter is negative. */
-function stopsIn(codes: Uint8Array, length: number, groupAt: Uint8Array, inRun: Uint8Array): number[] {
+function stopsIn(codes: Uint8Array, length: number, groupAt: Uint8Array, inRun: Int8Array): number[] {
   const stops: number[] = [];
   for (let index = 0, key = 0, run = 0; index < length; index++) {
     const code = codes[index] as number;
     // `keyAfter`, written out: most runs end before V8 would inline it.
     key = ((key << 5) | (code & 31)) & 0x7fff;
-    run = (run + 1) * (inRun[code] as number);
-    if (groupAt[key]) stops.push(index);
+    run = (run + 1) & (inRun[code] as number);
+    if (groupAt[key] !== 0) stops.push(index);
     if (run === SHORTEST_RUN) stops.push(-index);
   }
   return stops;

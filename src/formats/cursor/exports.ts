@@ -4,7 +4,8 @@ import { readDocument } from '../json-document.ts';
 import { ORIGINS } from '../origins.ts';
 import { Recorder } from '../recorder.ts';
 import { momentOf, recordMessage } from '../role-messages.ts';
-import { linesOf, sectionsOutsideCode, withoutRule } from '../text/lines.ts';
+import { linesOf } from '../text/lines.ts';
+import { sectionsOutsideCode, withoutRule } from '../text/sections.ts';
 import { typedText } from '../wording.ts';
 
 /** What tools such as cursor-history write: one conversation, or a list of them. */
@@ -28,19 +29,21 @@ export const readCursorMarkdown: Reader = (input) => {
   // An answer may hold a rule, or a speaker's name in bold, but not the one after the other.
   const followsRule = (index: number): boolean =>
     lines
-      .slice(Math.max(0, index - 4), index)
+      .part(index - 4, index)
+      .toArray()
       .findLast((line) => line.trim() !== '')
       ?.trim() === '---';
-  const { before, sections } = sectionsOutsideCode(lines, (line, index) => {
-    const speaker = line[0] === '*' && /^\*\*(User|Cursor)\*\*\s*$/.exec(line)?.[1];
+  const { before, sections } = sectionsOutsideCode(lines, (index) => {
+    const speaker = lines.first(index) === '*' && /^\*\*(User|Cursor)\*\*\s*$/.exec(lines.at(index))?.[1];
     return speaker && followsRule(index) ? speaker : null;
   });
   const recorder = new Recorder();
   for (const { mark, body, line } of sections) {
-    if (mark === 'User') recorder.at(line).prompt(typedText(withoutRule(body)));
-    else recorder.at(line).reply(withoutRule(body));
+    if (mark === 'User') recorder.at(line).prompt(typedText(withoutRule(body.text)));
+    else recorder.at(line).reply(withoutRule(body.text));
   }
   const title = before
+    .toArray()
     .find((line) => line.startsWith('# '))
     ?.slice(2)
     .trim();

@@ -5,7 +5,8 @@ import { wordOf } from '../loose.ts';
 import { ORIGINS } from '../origins.ts';
 import { Recorder } from '../recorder.ts';
 import { recordMessage } from '../role-messages.ts';
-import { linesOf, sectionsOf } from '../text/lines.ts';
+import { type Lines, linesOf } from '../text/lines.ts';
+import { sectionsOf } from '../text/sections.ts';
 import { textOf } from '../tools.ts';
 import { typedText } from '../wording.ts';
 
@@ -48,31 +49,43 @@ export const readCursorTranscript: Reader = (input, context) =>
     }),
   );
 
+const CALL = '[Tool call]';
+const ARGUMENT = / {2}[a-z_]\w*:/iy;
+const MARK = /(?:user|assistant): *$|\[(?:Thinking|Tool call|Tool result)\]/my;
+
 /** The indented `name: value` lines under a call. A value's further lines follow it as they are. */
-function argumentsIn(lines: string[]): Fields {
-  const input: Fields = Object.create(null);
-  for (const { mark, body } of sectionsOf(lines, (line) => /^ {2}([a-z_]\w*): ?(.*)$/is.exec(line)).sections)
-    input[mark[1] as string] = `${mark[2]}\n${body.join('\n')}`.trim();
+function argumentsIn(lines: Lines): Fields {
+  const input: Fields = {};
+  const isArgument = (index: number): boolean => lines.opensWith(index, ARGUMENT);
+  for (let start = lines.find(isArgument), end = start; start < lines.length; start = end) {
+    end = lines.find(isArgument, start + 1);
+    const { text } = lines.part(start, end);
+    const colon = text.indexOf(':');
+    input[text.slice(2, colon)] = text.slice(colon + 1).trim();
+  }
   return input;
 }
 
 /** The older form, in plain text. */
 export const readCursorText: Reader = (input) =>
   readWith(input, (recorder) => {
+    const lines = linesOf(input);
     let isUser = false;
-    const markOf = (line: string): RegExpExecArray | null => {
-      if (line[0] !== 'u' && line[0] !== 'a' && line[0] !== '[') return null;
-      const mark = /^(?:(user|assistant): *|\[(Thinking|Tool call|Tool result)\] ?(.*))$/s.exec(line);
-      if (mark?.[1]) isUser = mark[1] === 'user';
-      return isUser && !mark?.[1] ? null : mark;
-    };
-    for (const { mark, body, line } of sectionsOf(linesOf(input), markOf).sections) {
-      const { 1: role, 2: block, 3: rest = '' } = mark;
-      const text = role ? body.join('\n') : '';
-      recorder.at(line, role === 'user' ? timeAhead(text) : undefined);
-      if (role === 'user') recorder.prompt(typedText(text));
-      else if (block === 'Tool call') recorder.call(undefined, rest.trim(), argumentsIn(body));
-      else if (role) recorder.reply(text);
-      else recorder.reply(body.slice(Math.max(0, body.indexOf(''))).join('\n'));
+    function markAt(index: number): string | undefined {
+      const first = lines.first(index);
+      if (!(first === 'u' || first === 'a' || (first === '[' && !isUser)) || !lines.opensWith(index, MARK))
+        return undefined;
+      if (first !== '[') isUser = first === 'u';
+      return lines.at(index);
+    }
+    for (const { mark, body, line } of sectionsOf(lines, markAt).sections) {
+      recorder.at(line, mark[0] === 'u' ? timeAhead(body.text) : undefined);
+      if (mark[0] === 'u') recorder.prompt(typedText(body.text));
+      else if (mark[0] === 'a') recorder.reply(body.text);
+      else if (mark.startsWith(CALL)) recorder.call(undefined, mark.slice(CALL.length).trim(), argumentsIn(body));
+      else {
+        const blank = body.find((index) => body.widthOf(index) === 0);
+        recorder.reply(body.part(blank < body.length ? blank : 0).text);
+      }
     }
   });

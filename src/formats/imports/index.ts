@@ -6,10 +6,10 @@ import { rustImports } from './rust.ts';
 
 const MAX_CHARACTERS = 500_000;
 
-/** Code that holds none of a reader's words has no imports, and is not scanned. */
+/** Code that holds none of a reader's words has no imports, and is not scanned. A search is quick from a rare letter. */
 const READERS: Record<Language, { words: string[]; read(code: string): Import[] }> = {
-  javascript: { words: ['import', 'require(', ' from '], read: javascriptImports },
-  python: { words: ['import'], read: pythonImports },
+  javascript: { words: ['mport', 'quire(', 'from '], read: javascriptImports },
+  python: { words: ['mport'], read: pythonImports },
   go: { words: ['import', '/'], read: goImports },
   rust: { words: ['use ', 'extern crate'], read: rustImports },
 };

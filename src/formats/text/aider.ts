@@ -4,7 +4,8 @@ import type { Reader } from '../../model/format.ts';
 import { ORIGINS } from '../origins.ts';
 import { Recorder, uncached } from '../recorder.ts';
 import { editsIn } from './aider-edits.ts';
-import { codeLines, linesOf, sectionsOf } from './lines.ts';
+import { Lines, linesOf } from './lines.ts';
+import { codeLines, sectionsOf } from './sections.ts';
 
 const QUESTION = /^(.{1,200}\?) (?:\(Y\)es\S*.{0,80}: ?|\[[yn]\w*\]:? ?)?([a-z]*)$/i;
 const FROM_AIDER = /^# (?:Fix any errors below|Question: )/;
@@ -40,7 +41,7 @@ class Run {
   version: string | undefined;
   private model: string | undefined;
   private readonly exchanges: Exchange[] = [];
-  private answer: string[] = [];
+  private answer = Lines.of('');
   private edits: ReturnType<typeof editsIn> | undefined;
   /** Whether the last input went to the model. What follows a command such as `/run` is the person's own doing. */
   private isAsking = false;
@@ -59,8 +60,8 @@ class Run {
     this.recorder.prompt(text);
   }
 
-  addAnswer(lines: string[]): void {
-    const text = lines.join('\n');
+  addAnswer(lines: Lines): void {
+    const { text } = lines;
     if (text.trim() === '' || this.exchanges.length === 0) return;
     this.echo = text.length > SHORTEST_PLAN ? text.trimStart() : undefined;
     this.answer = lines;
@@ -127,21 +128,28 @@ class Run {
   }
 }
 
+const isAiders = (line: string): boolean => line === '>' || line.startsWith('> ');
+
+function voiceAt(lines: Lines, index: number): Voice {
+  const first = lines.first(index);
+  if (first === '#') return /^####(?: |$)/.test(lines.at(index)) ? 'user' : 'model';
+  return first === '>' && isAiders(lines.at(index)) ? 'aider' : 'model';
+}
+
 /** aider ends its own lines with two spaces, and a model's `####` heading or quotation has none. */
-function voicesOf(lines: string[]): Voice[] {
-  const voiceOf = (line: string): Voice => {
-    if (line[0] === '#') return /^####(?: |$)/.test(line) ? 'user' : 'model';
-    return line === '>' || line.startsWith('> ') ? 'aider' : 'model';
-  };
-  if (lines.some((line) => line.endsWith('  ') && voiceOf(line) !== 'model'))
-    return lines.map((line, index) => (line.endsWith('  ') || index === lines.length - 1 ? voiceOf(line) : 'model'));
+function voicesOf(lines: Lines): Voice[] {
+  const voices: Voice[] = [];
+  for (let index = 0; index < lines.length; index++) voices.push(voiceAt(lines, index));
+  const isSigned = (index: number): boolean => voices[index] !== 'model' && lines.at(index).endsWith('  ');
+  if (lines.some(isSigned))
+    return voices.map((voice, index) => (isSigned(index) || index === lines.length - 1 ? voice : 'model'));
   // An editor trimmed the file. A heading in mid-answer is then told by the report of tokens that ends every answer.
   const inCode = codeLines(lines);
-  const hasReports = lines.some((line) => line.startsWith('> Tokens: '));
+  const hasReports = lines.some((index) => lines.at(index).startsWith('> Tokens: '));
   let last: Voice = 'aider';
-  return lines.map((line, index) => {
-    const voice = inCode[index] ? 'model' : voiceOf(line);
-    if (line.trim() === '') return 'model';
+  return voices.map((seeming, index) => {
+    const voice = inCode[index] ? 'model' : seeming;
+    if (lines.at(index).trim() === '') return 'model';
     last = voice === 'user' && last === 'model' && hasReports ? 'model' : voice;
     return last;
   });
@@ -151,38 +159,38 @@ function voicesOf(lines: string[]): Voice[] {
  * Of a message of aider's in several lines only the first has its sign. An answer follows an empty line,
  * so what follows aider's own words without one is still aider's.
  */
-function withContinuations(lines: string[], voices: Voice[]): Voice[] {
+function withContinuations(lines: Lines, voices: Voice[]): Voice[] {
   for (let index = 1; index < lines.length; index++) {
-    const line = lines[index] as string;
     const above = voices[index - 1];
-    if (voices[index] !== 'model' || above === 'model' || line === '') continue;
-    if (above === 'aider' || line.startsWith('> ')) voices[index] = 'aider';
+    if (voices[index] !== 'model' || above === 'model' || lines.widthOf(index) === 0) continue;
+    if (above === 'aider' || lines.at(index).startsWith('> ')) voices[index] = 'aider';
   }
   return voices;
 }
 
 /** A block of aider's lines as its messages, each with its place in the block. */
-const messagesIn = (block: string[]): { text: string; at: number }[] =>
-  sectionsOf(block, (line) => line === '>' || line.startsWith('> ')).sections.map(({ line, body }) => ({
-    text: [block[line - 1]?.slice(2) ?? '']
-      .concat(body)
+const messagesIn = (block: Lines): { text: string; at: number }[] =>
+  sectionsOf(block, (index) => isAiders(block.at(index))).sections.map(({ line, body }) => ({
+    text: [block.at(line - 1).slice(2)]
+      .concat(body.toArray())
       .map((part) => part.trimEnd())
       .join('\n')
       .trimEnd(),
     at: line - 1,
   }));
 
-function readRun(lines: string[], firstLine: number, started: number | undefined): Run {
+function readRun(lines: Lines, firstLine: number, started: number | undefined): Run {
   const run = new Run();
   const voices = withContinuations(lines, voicesOf(lines));
   for (let start = 0, end = 0; start < lines.length; start = end) {
     while (end < lines.length && voices[end] === voices[start]) end++;
-    const block = lines.slice(start, end);
+    const block = lines.part(start, end);
     // The start of a run is its only time.
     run.recorder.at(firstLine + start, run.recorder.events.length === 0 ? started : undefined);
     if (voices[start] === 'user')
       run.addInput(
         block
+          .toArray()
           .map((line) => line.slice(5).trimEnd())
           .join('\n')
           .trim(),
@@ -203,9 +211,10 @@ function readRun(lines: string[], firstLine: number, started: number | undefined
 /** Every run of aider is a session, and all are in one file. */
 export const readAider: Reader = (input) => {
   const cwd = /^(.+)[\\/]\.aider\.chat\.history\.md$/.exec(input.name)?.[1];
+  const lines = linesOf(input);
   const { before, sections } = sectionsOf(
-    linesOf(input),
-    (line) => line[0] === '#' && /^# aider chat started at (\S+ \S+)/.exec(line)?.[1],
+    lines,
+    (index) => lines.first(index) === '#' && /^# aider chat started at (\S+ \S+)/.exec(lines.at(index))?.[1],
   );
   // The top of a long history is often cut off.
   const transcripts = [{ mark: '', line: 0, body: before }, ...sections].map(({ mark: started, line, body }) => {

@@ -5,7 +5,8 @@ import { ORIGINS } from '../origins.ts';
 import { Recorder } from '../recorder.ts';
 import { verbOf } from '../tools.ts';
 import { outcomeOfText, recordUserText } from '../wording.ts';
-import { linesOf, sectionsOf } from './lines.ts';
+import { type Lines, linesOf } from './lines.ts';
+import { sectionsOf } from './sections.ts';
 
 // The export is the terminal's screen: every message starts with its sign in the first column.
 
@@ -25,22 +26,22 @@ const SHOWN_AS = new Map([
   ['Plan', 'Task'],
   ['Update Todos', 'TodoWrite'],
 ]);
+const DIFF_LINE = /^\d+ ([+-]) {0,2}(.*)/gm;
 const NARROWEST_SCREEN = 70;
 const MARGIN = 2;
 
 type Mark = { voice: 'user' | 'agent' | 'folded' | 'client'; first: string };
 
-function markOn(lines: string[], index: number): Mark | undefined {
-  const line = lines[index] as string;
-  if (line[0] !== ' ') {
-    const sign = line === '' ? null : SIGN.exec(line);
+function markOn(lines: Lines, index: number, mayFold: Set<number>): Mark | undefined {
+  const first = lines.first(index);
+  if (first !== ' ') {
+    const sign = first === '\n' ? null : SIGN.exec(lines.at(index));
     return sign ? { voice: sign[1] ? 'user' : sign[2] ? 'agent' : 'client', first: sign[3] ?? '' } : undefined;
   }
+  if (mayFold.size === 0 || !mayFold.has(index)) return undefined;
+  const line = lines.at(index);
   const isFolded =
-    line[2] !== ' ' &&
-    line.includes('(ctrl+') &&
-    /^ {2}[A-Z]/.test(line) &&
-    (FOLDED.test(line.trimEnd()) || FOLDED.test(`${line}${lines[index + 1]}`.trimEnd()));
+    /^ {2}[A-Z]/.test(line) && (FOLDED.test(line.trimEnd()) || FOLDED.test((line + lines.at(index + 1)).trimEnd()));
   return isFolded ? { voice: 'folded', first: line } : undefined;
 }
 
@@ -49,16 +50,21 @@ function unwrapped(lines: string[], width: number): string {
   let text = '';
   for (const [index, line] of lines.entries()) {
     const above = lines[index - 1] ?? '';
-    const [word = ''] = above === '' ? [] : line.trimStart().split(' ', 1);
-    const isWrapped = word !== '' && MARGIN + above.length + 1 + word.length > width - MARGIN;
-    text += isWrapped ? ` ${line.trimStart()}` : `\n${line}`;
+    const words = line.trimStart();
+    const word = above === '' || words === '' ? 0 : (words.indexOf(' ') + 1 || words.length + 1) - 1;
+    const isWrapped = word > 0 && MARGIN + above.length + 1 + word > width - MARGIN;
+    text += isWrapped ? ` ${words}` : `\n${line}`;
   }
   return text.trim();
 }
 
 /** The numbered lines of a diff on the screen that have this sign. */
-const diffSide = (result: string, sign: '+' | '-'): string =>
-  [...result.matchAll(/^\d+ ([+-]) {0,2}(.*)/gm)].flatMap(([, own, text]) => (own === sign ? [text] : [])).join('\n');
+function diffSide(result: string, sign: '+' | '-'): string {
+  const lines: string[] = [];
+  for (let match = DIFF_LINE.exec(result); match; match = DIFF_LINE.exec(result))
+    if (match[1] === sign) lines.push(match[2] as string);
+  return lines.join('\n');
+}
 
 function argumentsOf(tool: string, shown: string, result: string): Fields {
   const verb = verbOf(tool);
@@ -103,23 +109,31 @@ function addFolded(recorder: Recorder, summary: string, results: string[]): void
 }
 
 /** A message's own lines, and the text after each `⎿` under it. */
-function partsOf(body: string[]): { own: string[]; results: string[] } {
+function partsOf(body: Lines): { own: string[]; results: string[] } {
   const own: string[] = [];
   const results: string[] = [];
-  for (const line of body) {
+  for (let index = 0; index < body.length; index++) {
+    const line = body.at(index);
     const text = line.trim();
-    if (text[0] === '⎿') results.push(text.slice(1).trimStart());
+    if (text.startsWith('⎿')) results.push(text.slice(1).trimStart());
     else if (results.length === 0) own.push(line);
     else if (text !== '') results[results.length - 1] += `\n${text}`;
   }
   return { own, results };
 }
 
+function screenWidthOf(lines: Lines): number {
+  let longest = 0;
+  for (let index = 0; index < lines.length; index++)
+    if (lines.widthOf(index) > longest) longest = Math.max(longest, lines.at(index).trimEnd().length);
+  return longest < NARROWEST_SCREEN ? Infinity : longest;
+}
+
 export const readClaudeExport: Reader = (input) => {
   const lines = linesOf(input);
-  const longest = lines.reduce((most, line) => (line.length > most ? Math.max(most, line.trimEnd().length) : most), 0);
-  const width = longest < NARROWEST_SCREEN ? Infinity : longest;
-  const { before, sections } = sectionsOf(lines, (_, index) => markOn(lines, index));
+  const width = screenWidthOf(lines);
+  const mayFold = new Set(lines.holding('(ctrl+'));
+  const { before, sections } = sectionsOf(lines, (index) => markOn(lines, index, mayFold));
   const recorder = new Recorder();
   for (const { mark, body, line } of sections) {
     const { voice, first } = mark;
@@ -138,6 +152,6 @@ export const readClaudeExport: Reader = (input) => {
     if (/^Interrupted(?: by user| ·)/.test(last)) recorder.interrupt();
     else if ((voice === 'user' || results.length > 1) && API_ERROR.test(last)) recorder.apiError(last);
   }
-  const clientVersion = /Claude Code v([\d.]+)/.exec([...before, sections[0]?.mark.first].join('\n'))?.[1];
+  const clientVersion = /Claude Code v([\d.]+)/.exec(`${before.text}\n${sections[0]?.mark.first}`)?.[1];
   return { transcripts: [recorder.finish(ORIGINS.claudeExport, { file: input.name, clientVersion })] };
 };

@@ -1,4 +1,5 @@
-import { codeLines } from './lines.ts';
+import type { Lines } from './lines.ts';
+import { codeLines } from './sections.ts';
 
 export interface Label {
   index: number;
@@ -19,16 +20,20 @@ const ALSO_PROSE = /^(?:you|me|prompt|question|developer|cursor|llm|bot|agent|mo
 const ASIDE = String.raw`(?: ?[([][^()[\]]{1,80}[)\]])?`;
 /** A model's version, or a turn's number. */
 const NUMBERED = String.raw`((?: (?:\d[\w.]{0,5}|sonnet|opus|haiku|pro|flash|mini)){0,3})`;
+const OPENING = [
+  String.raw`([ \t]{0,12}(?:> ?){0,3}(?:[-*•] |\d{1,4}[.)] )?)`,
+  // A heading or a bar, a time, a pictogram, and emphasis or quotes.
+  String.raw`((?:(?:#{1,6}|[=-]{2,40}) {1,3})?(?:\[[\d:./ TZ-]{4,24}(?: ?[AP]M)?\] |\d\d?:\d\d(?::\d\d)?(?: ?[AP]M)? )?[*_"'“‘[<]{0,3}(?:[\uD800-\uDFFF\u200D\uFE0F\u2600-\u27BF]{1,8} ?[*_]{0,2})?)`,
+  `(?:(${USERS})|(${AGENTS}))`,
+].join('');
 const LABEL = new RegExp(
   [
-    String.raw`^([ \t]{0,12}(?:> ?){0,3}(?:[-*•] |\d{1,4}[.)] )?)`,
-    // A heading or a bar, a time, a pictogram, and emphasis or quotes.
-    String.raw`((?:(?:#{1,6}|[=-]{2,40}) {1,3})?(?:\[[\d:./ TZ-]{4,24}(?: ?[AP]M)?\] |\d\d?:\d\d(?::\d\d)?(?: ?[AP]M)? )?[*_"'“‘[<]{0,3}(?:[\uD800-\uDFFF\u200D\uFE0F\u2600-\u27BF]{1,8} ?[*_]{0,2})?)`,
-    `(?:(${USERS})|(${AGENTS}))${NUMBERED}( said| asked| replied)?${ASIDE}`,
+    `^${OPENING}${NUMBERED}( said| asked| replied)?${ASIDE}`,
     String.raw`[*_"'”’\]>]{0,3}${ASIDE}(?: [=-]{2,40})?(?: ?([:：]|>(?= )|(?<= )[-–—](?= ))(?:[*_]{1,3}(?=\s|$)|["”\]](?=\s|$))?(.*)|\s*)$`,
   ].join(''),
   'is',
 );
+const MAY_BE_LABEL = new RegExp(OPENING, 'iy');
 
 function labelOn(line: string, index: number): Label | undefined {
   const match = LABEL.exec(line);
@@ -58,23 +63,25 @@ function surest(labels: Label[]): Label[] {
 }
 
 /** VS Code's "Copy All" calls the person by their GitHub name, which starts the text. */
-function labelsOfAccount(lines: string[], others: Label[]): Label[] {
-  const name = /^([\w-]{1,39}): /.exec(lines.find((line) => line.trim() !== '') ?? '')?.[1];
+function labelsOfAccount(lines: Lines, others: Label[]): Label[] {
+  const name = /^([\w-]{1,39}): /.exec(lines.at(lines.find((index) => lines.at(index).trim() !== '')))?.[1];
   if (name === undefined || !others.some((label) => label.name === 'GitHub Copilot' && label.rest !== '')) return [];
   if (others.some((label) => label.name === name)) return [];
-  return lines.flatMap((line, index) =>
-    line.startsWith(`${name}: `)
-      ? [{ index, isUser: true, name, rest: line.slice(name.length + 1), margin: '', strength: 2 }]
-      : [],
-  );
+  return lines
+    .toArray()
+    .flatMap((line, index) =>
+      line.startsWith(`${name}: `)
+        ? [{ index, isUser: true, name, rest: line.slice(name.length + 1), margin: '', strength: 2 }]
+        : [],
+    );
 }
 
 /** The labels that name a speaker, as opposed to those quoted in a message. */
-export function speakersIn(lines: string[]): Label[] {
+export function speakersIn(lines: Lines): Label[] {
   const inCode = codeLines(lines);
   const found: Label[] = [];
   for (let index = 0; index < lines.length; index++) {
-    const label = inCode[index] ? undefined : labelOn(lines[index] as string, index);
+    const label = !inCode[index] && lines.opensWith(index, MAY_BE_LABEL) && labelOn(lines.at(index), index);
     if (label) found.push(label);
   }
   const ofAccount = found.some(({ isUser, strength }) => isUser && strength === 2) ? [] : labelsOfAccount(lines, found);

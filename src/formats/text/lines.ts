@@ -1,95 +1,97 @@
 import { stripVTControlCharacters } from 'node:util';
 import type { Input } from '../../model/format.ts';
 
-/** Text that was copied from a page or a terminal brings no-break spaces, colour codes and zeros along. */
-export function linesOf(input: Input): string[] {
-  const raw = input.text();
-  const text = (raw.includes('\u001B') ? stripVTControlCharacters(raw) : raw)
-    .replaceAll('\u00A0', ' ')
-    .replaceAll('\0', '');
-  return text.split(text.includes('\r') ? /\r\n?|\n/ : '\n');
-}
+/** Some lines of a text. Most lines of a transcript are only passed over, so a line becomes a string when it is asked for. */
+export class Lines {
+  readonly length: number;
+  private readonly whole: string;
+  /** Where each line of `whole` starts, and where one more would. */
+  private readonly starts: number[];
+  private readonly offset: number;
 
-/** The lines from one mark, such as a speaker's name, to the next. */
-export interface Section<Mark> {
-  mark: Mark;
-  /** Of the mark, from 1. */
-  line: number;
-  body: string[];
-}
-
-type MarkOf<Mark> = (line: string, index: number) => Mark | false | null | undefined;
-
-export function sectionsOf<Mark>(
-  lines: string[],
-  markOf: MarkOf<Mark>,
-): { before: string[]; sections: Section<Mark>[] } {
-  const before: string[] = [];
-  const sections: Section<Mark>[] = [];
-  let body = before;
-  for (let index = 0; index < lines.length; index++) {
-    const line = lines[index] as string;
-    const mark = markOf(line, index);
-    if (mark) {
-      body = [];
-      sections.push({ mark, line: index + 1, body });
-    } else body.push(line);
+  private constructor(whole: string, starts: number[], offset: number, length: number) {
+    this.whole = whole;
+    this.starts = starts;
+    this.offset = offset;
+    this.length = length;
   }
-  return { before, sections };
-}
 
-/** A fence may open on the line of a speaker's label, or in a quotation. */
-const FENCE = /^(?:[ \t>]{0,12}|[\w *"]{1,24}:\**[ \t]{0,4})(`{3,}|~{3,})([^`]*)$/;
-/** Blocks in these languages can hold other fences. */
-const PROSE = /^(?:md|markdown|text|txt|plaintext)$/;
-
-interface Block {
-  fence: string;
-  language: string;
-  start: number;
-  end?: number;
-}
-
-/**
- * Which lines lie in a code block. People forget to close a fence and answers get cut off, and that must hide no turn.
- * A stray fence pairs with the next bare one and shifts the pairs after it, so where one is left over those are let go.
- */
-export function codeLines(lines: string[]): Uint8Array {
-  const blocks: Block[] = [];
-  let open: Block | undefined;
-  function giveUp(): void {
-    for (let last = open; last?.language === ''; ) last = blocks.pop();
+  static of(text: string): Lines {
+    const starts = [0];
+    for (let end = text.indexOf('\n'); end >= 0; end = text.indexOf('\n', end + 1)) starts.push(end + 1);
+    starts.push(text.length + 1);
+    return new Lines(text, starts, 0, starts.length - 1);
   }
-  for (let index = 0; index < lines.length; index++) {
-    const line = lines[index] as string;
-    if (!line.includes('```') && !line.includes('~~~')) continue;
-    const [, fence, info] = FENCE.exec(line) ?? [];
-    if (fence === undefined || (open && !fence.startsWith(open.fence))) continue;
-    const language = info?.trim() ?? '';
-    if (open && language === '') {
-      blocks.push({ ...open, end: index });
-      open = undefined;
-    } else if (!open || !PROSE.test(open.language)) {
-      giveUp();
-      open = { fence, language, start: index };
+
+  get text(): string {
+    return this.length === 0 ? '' : this.whole.slice(this.startOf(0), this.startOf(this.length) - 1);
+  }
+
+  /** Empty beyond either end. */
+  at(index: number): string {
+    return index < 0 || index >= this.length ? '' : this.whole.slice(this.startOf(index), this.startOf(index + 1) - 1);
+  }
+
+  /** A line's first character. That of an empty line is a line break. */
+  first(index: number): string {
+    return this.whole.charAt(this.startOf(index)) || '\n';
+  }
+
+  widthOf(index: number): number {
+    return this.startOf(index + 1) - this.startOf(index) - 1;
+  }
+
+  /** Whether a sticky pattern matches at the start of a line. It may read on into the next. */
+  opensWith(index: number, pattern: RegExp): boolean {
+    pattern.lastIndex = this.startOf(index);
+    return pattern.test(this.whole);
+  }
+
+  part(from: number, to = this.length): Lines {
+    const [start, end] = [Math.max(0, from), Math.min(to, this.length)];
+    return new Lines(this.whole, this.starts, this.offset + start, Math.max(0, end - start));
+  }
+
+  toArray(): string[] {
+    const lines: string[] = [];
+    for (let index = 0; index < this.length; index++) lines.push(this.at(index));
+    return lines;
+  }
+
+  /** The first index that passes, or the length. */
+  find(passes: (index: number) => boolean, from = 0): number {
+    let index = from;
+    while (index < this.length && !passes(index)) index++;
+    return index;
+  }
+
+  some(passes: (index: number) => boolean): boolean {
+    return this.find(passes) < this.length;
+  }
+
+  /** The lines that hold a word, in order. */
+  holding(word: string): number[] {
+    const { text } = this;
+    const base = this.startOf(0);
+    const indexes: number[] = [];
+    for (let index = 0, at = text.indexOf(word); at >= 0; at = text.indexOf(word, this.startOf(++index) - base)) {
+      while (this.startOf(index + 1) <= base + at) index++;
+      indexes.push(index);
     }
+    return indexes;
   }
-  giveUp();
-  const inCode = new Uint8Array(lines.length);
-  for (const { start, end } of blocks) inCode.fill(1, start + 1, end);
-  return inCode;
+
+  private startOf(index: number): number {
+    return this.starts[this.offset + index] as number;
+  }
 }
 
-export function sectionsOutsideCode<Mark>(lines: string[], markOf: MarkOf<Mark>): ReturnType<typeof sectionsOf<Mark>> {
-  const inCode = codeLines(lines);
-  return sectionsOf(lines, (line, index) => (inCode[index] ? null : markOf(line, index)));
-}
-
-const RULE_OR_BLANK = /^\s*(?:(?:-{3,}|\*{3,}|_{3,}|={3,})\s*)?$/;
-
-/** A message's text, without the rule that parts it from the next. */
-export function withoutRule(body: string[]): string {
-  let end = body.length;
-  while (end > 0 && (body[end - 1] === '' || RULE_OR_BLANK.test(body[end - 1] as string))) end--;
-  return end === 0 ? '' : body.slice(0, end).join('\n').trim();
+/** Text that was copied from a page or a terminal brings no-break spaces, colour codes and zeros along. */
+export function linesOf(input: Input): Lines {
+  let text = input.text();
+  if (text.includes('\u001B')) text = stripVTControlCharacters(text);
+  text = text.replaceAll('\u00A0', ' ');
+  // A search for a zero is slow in wide text, and a pattern is not.
+  if (/\0/.test(text)) text = text.replaceAll('\0', '');
+  return Lines.of(text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text);
 }

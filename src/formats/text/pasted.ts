@@ -3,7 +3,8 @@ import { UnknownFormat } from '../detect.ts';
 import { ORIGINS } from '../origins.ts';
 import { Recorder } from '../recorder.ts';
 import { type Label, speakersIn } from './labels.ts';
-import { linesOf, withoutRule } from './lines.ts';
+import { Lines, linesOf } from './lines.ts';
+import { withoutRule } from './sections.ts';
 
 /** What comes along when a chat is copied from a web page. */
 const PAGE_FOOTER = /^(?:ChatGPT|Claude|Gemini) can make mistakes\b/;
@@ -12,25 +13,46 @@ const PAGE_FOOTER = /^(?:ChatGPT|Claude|Gemini) can make mistakes\b/;
 const ENDING = /^(?:<\/(?:user|human|assistant)>|<sub>.{1,40}<\/sub>)\s*$/i;
 
 /** A whole chat may have been copied with the fence around it. */
-function withoutOuterFence(lines: string[]): string[] {
-  const [first, last] = [lines.findIndex((line) => line.trim()), lines.findLastIndex((line) => line.trim())];
-  const isFenced = /^`{3,}\w*\s*$/.test(lines[first] ?? '') && /^`{3,}\s*$/.test(lines[last] ?? '');
-  return isFenced && speakersIn(lines).length === 0 ? lines.with(first, '').with(last, '') : lines;
+function withoutOuterFence(lines: Lines): Lines {
+  const first = lines.find((index) => lines.at(index).trim() !== '');
+  if (!/^`{3,}\w*\s*$/.test(lines.at(first))) return lines;
+  const all = lines.toArray();
+  const last = all.findLastIndex((line) => line.trim());
+  const isFenced = /^`{3,}\s*$/.test(lines.at(last)) && speakersIn(lines).length === 0;
+  return isFenced ? Lines.of(all.with(first, '').with(last, '').join('\n')) : lines;
 }
 
-function messageOf(lines: string[], { index, rest, margin, isUser }: Label, end: number | undefined): string {
-  const own = lines.slice(index + 1, end);
-  const ending = own.findIndex((line) => line[0] === '<' && ENDING.test(line));
-  const body = own
-    .slice(0, ending < 0 ? undefined : ending)
-    .filter((line) => (line[0] !== 'C' && line[0] !== 'G') || !PAGE_FOOTER.test(line));
-  // The lines of a quoted or indented message share its label's margin.
-  const unwrapped = /^[ \t>]+$/.test(margin)
-    ? body.map((line) =>
-        line.startsWith(margin) ? line.slice(margin.length) : line.trim() === margin.trim() ? '' : line,
-      )
-    : body;
-  return withoutRule([rest.trimEnd()].concat(isUser ? unwrapped.map((line) => line.trimEnd()) : unwrapped));
+function messageOf(lines: Lines, { index, rest, margin, isUser }: Label, end: number | undefined): string {
+  const own = lines.part(index + 1, end);
+  let hasFooter = false;
+  let length = 0;
+  for (; length < own.length; length++) {
+    const first = own.first(length);
+    if (first === '<' && ENDING.test(own.at(length))) break;
+    hasFooter ||= (first === 'C' || first === 'G') && PAGE_FOOTER.test(own.at(length));
+  }
+  const body = own.part(0, length);
+  const isSetOff = margin !== '' && /^[ \t>]+$/.test(margin);
+  function tidy(line: string): string {
+    // The lines of a quoted or indented message share its label's margin.
+    const inner = !isSetOff
+      ? line
+      : line.startsWith(margin)
+        ? line.slice(margin.length)
+        : line.trim() === margin.trim()
+          ? ''
+          : line;
+    return isUser ? inner.trimEnd() : inner;
+  }
+  const text =
+    isUser || isSetOff || hasFooter
+      ? body
+          .toArray()
+          .filter((line) => !PAGE_FOOTER.test(line))
+          .map(tidy)
+          .join('\n')
+      : body.text;
+  return withoutRule(rest.trim() === '' ? text : `${rest.trimEnd()}\n${text}`);
 }
 
 export const readPasted: Reader = (input, { named }) => {
@@ -50,6 +72,9 @@ export const readPasted: Reader = (input, { named }) => {
     if (label.isUser) recorder.at(label.index + 1).prompt(text);
     else if (recorder.head !== null) recorder.at(label.index + 1).reply(text);
   }
-  const title = lines.slice(0, speakers[0]?.index).find((line) => line.startsWith('# '));
+  const title = lines
+    .part(0, speakers[0]?.index)
+    .toArray()
+    .find((line) => line.startsWith('# '));
   return { transcripts: [recorder.finish(ORIGINS.pasted, { file: input.name, title: title?.slice(2).trim() })] };
 };

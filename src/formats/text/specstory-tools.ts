@@ -6,6 +6,7 @@ import type { Recorder } from '../recorder.ts';
 import { outcomeOfStatus } from '../role-messages.ts';
 import { verbOf } from '../tools.ts';
 import { declineReason, outcomeOfText } from '../wording.ts';
+import type { Lines } from './lines.ts';
 
 const ENTITIES: Record<string, string> = { '&#96;': '`', '&amp;': '&', '&lt;': '<', '&gt;': '>', '&quot;': '"' };
 const unescaped = (text: string): string =>
@@ -30,11 +31,11 @@ interface Block {
 }
 
 /** The code blocks of an element, and the text around them. */
-function split(lines: string[]): { prose: string; blocks: Block[] } {
+function split(lines: Lines): { prose: string; blocks: Block[] } {
   const prose: string[] = [];
   const blocks: Block[] = [];
   for (let index = 0; index < lines.length; index++) {
-    const line = lines[index] as string;
+    const line = lines.at(index);
     const opening = line[0] === '`' && /^(`{3,})([^`]*)$/.exec(line);
     if (!opening) {
       prose.push(line);
@@ -42,8 +43,8 @@ function split(lines: string[]): { prose: string; blocks: Block[] } {
     }
     const { 1: fence, 2: language = '' } = opening;
     const start = ++index;
-    while (index < lines.length && (lines[index]?.[0] !== '`' || lines[index]?.trimEnd() !== fence)) index++;
-    blocks.push({ language: language.trim(), text: lines.slice(start, index).join('\n') });
+    while (index < lines.length && (lines.first(index) !== '`' || lines.at(index).trimEnd() !== fence)) index++;
+    blocks.push({ language: language.trim(), text: lines.part(start, index).text });
   }
   return { prose: prose.join('\n'), blocks };
 }
@@ -102,7 +103,7 @@ export class ToolElements {
     this.recorder = recorder;
   }
 
-  add(lines: string[], model: string | undefined): void {
+  add(lines: Lines, model: string | undefined): void {
     const { recorder } = this;
     const { prose, blocks } = split(lines);
     const tool =

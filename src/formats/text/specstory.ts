@@ -3,7 +3,8 @@ import type { Reader } from '../../model/format.ts';
 import { ORIGINS } from '../origins.ts';
 import { Recorder } from '../recorder.ts';
 import { recordUserText } from '../wording.ts';
-import { codeLines, linesOf, type Section, sectionsOf, sectionsOutsideCode, withoutRule } from './lines.ts';
+import { type Lines, linesOf } from './lines.ts';
+import { codeLines, type Section, sectionsOf, sectionsOutsideCode, withoutRule } from './sections.ts';
 import { ToolElements } from './specstory-tools.ts';
 
 /** Some versions leave an agent's name empty. */
@@ -16,13 +17,13 @@ const OLDER_TOOL =
   /^(?:<details>\s*<summary>)?(?:Tool use: \*\*|(?:Read|Edit|Delete) file: |Run command: |Listed (?:current )?directory|Searched |Grep (?:search )?for )/;
 
 /** The last line of each `<tool-use>` and `<think>` element, by its first. */
-function elementsIn(lines: string[]): Map<number, number> {
+function elementsIn(lines: Lines): Map<number, number> {
   const elements = new Map<number, number>();
   let open: { index: number; tag: string; fence?: string } | undefined;
   for (let index = 0; index < lines.length; index++) {
-    const raw = lines[index] as string;
-    if (raw[0] !== '<' && raw[0] !== '`' && open?.tag !== 'think') continue;
-    const line = raw.trimEnd();
+    const first = lines.first(index);
+    if (first !== '<' && first !== '`' && open?.tag !== 'think') continue;
+    const line = lines.at(index).trimEnd();
     const tag = line[0] === '<' && !open?.fence ? OPENS.exec(line)?.[1] : undefined;
     if (tag) open = { index, tag };
     if (!open) continue;
@@ -39,13 +40,16 @@ function elementsIn(lines: string[]): Map<number, number> {
 }
 
 /** Adds the calls of a file that has no `<tool-use>` elements. */
-function addOlderElements(elements: Map<number, number>, lines: string[]): void {
+function addOlderElements(elements: Map<number, number>, lines: Lines): void {
   let isAgent = false;
-  const { sections } = sectionsOutsideCode(lines, (line) => SPEAKER.exec(line) ?? line.trimEnd() === '---');
+  const { sections } = sectionsOutsideCode(
+    lines,
+    (index) => SPEAKER.exec(lines.at(index)) ?? lines.at(index).trimEnd() === '---',
+  );
   for (const { mark, line, body } of sections) {
     if (mark !== true) isAgent = mark[1] !== 'User';
-    const first = body.findIndex((text) => text.trim() !== '');
-    if (isAgent && first >= 0 && OLDER_TOOL.test(body.slice(first, first + 2).join('')))
+    const first = body.find((index) => body.at(index).trim() !== '');
+    if (isAgent && OLDER_TOOL.test(body.at(first) + body.at(first + 1)))
       elements.set(line + first, line + body.length - 1);
   }
 }
@@ -72,7 +76,7 @@ function addAnswer(
   for (let at = 0; at <= body.length; at++) {
     const end = elements.get(line + at);
     if (end === undefined && at < body.length) continue;
-    const words = withoutRule(body.slice(start, at)).replace(/^---\s+/, '');
+    const words = withoutRule(body.part(start, at).text).replace(/^---\s+/, '');
     recorder.at(line + start + 1, ts);
     // Claude Code puts an API's error in an answer's place.
     if (words.startsWith('API Error')) recorder.apiError(words);
@@ -80,8 +84,8 @@ function addAnswer(
     if (end === undefined) break;
     start = end - line + 1;
     recorder.at(line + at + 1, ts);
-    if (body[at]?.startsWith('<think')) usage.thinking = (usage.thinking ?? 0) + 1;
-    else tools.add(body.slice(at, start), model);
+    if (body.at(at).startsWith('<think')) usage.thinking = (usage.thinking ?? 0) + 1;
+    else tools.add(body.part(at, start), model);
     at = start - 1;
   }
 }
@@ -89,14 +93,16 @@ function addAnswer(
 export const readSpecStory: Reader = (input) => {
   const lines = linesOf(input);
   const elements = elementsIn(lines);
-  if (!lines.some((line) => line.startsWith('<tool-use'))) addOlderElements(elements, lines);
-  const outside = lines.slice();
-  for (const [first, last] of elements) outside.fill('', first, last + 1);
-  const inCode = codeLines(outside);
-  const { before, sections } = sectionsOf(lines, (line, index) =>
-    line[0] === '_' && !inCode[index] ? SPEAKER.exec(outside[index] ?? '') : null,
+  if (!lines.some((index) => lines.first(index) === '<' && lines.at(index).startsWith('<tool-use')))
+    addOlderElements(elements, lines);
+  const inElement = new Uint8Array(lines.length);
+  for (const [first, last] of elements) inElement.fill(1, first, last + 1);
+  const inCode = codeLines(lines, inElement);
+  const { before, sections } = sectionsOf(
+    lines,
+    (index) => lines.first(index) === '_' && !inCode[index] && !inElement[index] && SPEAKER.exec(lines.at(index)),
   );
-  const head = before.join('\n');
+  const head = before.text;
   const [, agent, id, started] = /<!-- ([\w ]{1,40}) Session (\S+) \(([^)]{0,40})\)/.exec(head) ?? [];
   const recorder = new Recorder();
   const tools = new ToolElements(recorder);
@@ -105,7 +111,7 @@ export const readSpecStory: Reader = (input) => {
   for (const section of sections) {
     const { 1: speaker, 2: sidechain, 3: details } = section.mark;
     recorder.subagent = sidechain !== undefined || undefined;
-    const text = speaker === 'User' ? withoutRule(section.body) : '';
+    const text = speaker === 'User' ? withoutRule(section.body.text) : '';
     const time = TIME.exec(details ?? '')?.[0] ?? (recorder.events.length === 0 ? started : undefined);
     if (speaker !== 'User') addAnswer(recorder, tools, elements, section, time);
     else if (commandAt !== details) recordUserText(recorder.at(section.line, timeOf(time)), text);
