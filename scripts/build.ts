@@ -63,8 +63,8 @@ async function bundle(
       externalLiveBindings: false,
       charset: 'ascii',
       comments: false,
-      // Names stay, so that a stack trace can be read.
-      minify: { mangle: false },
+      // The names of functions and classes stay, so that a stack trace can be read.
+      minify: { mangle: { keepNames: true } },
       ...output,
     },
   });

@@ -70,7 +70,7 @@ export async function readSources(context: Context, sources: Source[], wants?: I
   for (const [index, { path, from, inFolder }] of sources.entries()) {
     context.progress(`Reading sessions: ${formatCount(index + 1)} of ${formatCount(sources.length)}`);
     try {
-      const input = { ...(await openFile(path)), wants };
+      const input = Object.assign(await openFile(path, inFolder), { wants });
       // In a folder, `--from` chooses among the files and forces nothing on them.
       const read = await readMasked(input, context.masker, inFolder ? undefined : from);
       if (!inFolder || !from || read.transcripts.every(({ origin }) => origin.from === from)) gathered.reads.push(read);

@@ -8,7 +8,7 @@ import { outlinesOf } from './outline.ts';
 /** A first line can hold a long paste or a few screenshots. */
 const REACHES = [2 ** 16, 2 ** 20, 2 ** 23, 2 ** 26];
 /** Most JSON tells its format in its first keys. */
-const GLANCE = 2 ** 11;
+export const GLANCE = 2 ** 11;
 const MOST_RECORDS = 2000;
 /** A stray zero can come along in a paste. This many make a file binary. */
 const BINARY_ZEROS = 3;

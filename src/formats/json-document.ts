@@ -1,7 +1,7 @@
 import { SteerlogError } from '../common/errors.ts';
 import { type Fields, fieldsOf, isFields, parseJson, stringOf } from '../common/json.ts';
 import type { Input, ReadContext } from '../model/format.ts';
-import { jsonStart } from './detect.ts';
+import { GLANCE, jsonStart } from './detect.ts';
 import { readJsonLines } from './json-lines.ts';
 
 export interface JsonDocument {
@@ -49,11 +49,15 @@ export function readDocument(input: Input): JsonDocument {
 }
 
 const OPENS_DOCUMENT = /^[[{]\r?\n/;
+/** The first line of VS Code's log of changes, which can hold a whole chat. */
+const OPENS_CHANGES = /^\{\s*"(?:kind"\s*:\s*\d|v")/;
 
 /** Whether a format that comes in both shapes is here as one document, with `key` in it, and not as a log of lines. */
 function isDocument(input: Input, key: string): boolean {
-  if (OPENS_DOCUMENT.test(input.head(8))) return true;
-  const head = input.head();
+  const glance = input.head(GLANCE);
+  if (OPENS_DOCUMENT.test(glance)) return true;
+  if (OPENS_CHANGES.test(glance)) return false;
+  const head = glance.startsWith('{"') && glance.includes('}\n') ? glance : input.head();
   const json = head.slice(jsonStart(head)).trimStart();
   const lineEnd = json.indexOf('\n');
   const first = lineEnd < 0 ? json : json.slice(0, lineEnd);
@@ -61,7 +65,7 @@ function isDocument(input: Input, key: string): boolean {
   const record = parseJson(first);
   if (record !== undefined) return Array.isArray(record) || key in fieldsOf(record);
   // A first line that is longer than the head, or damaged.
-  return lineEnd < 0 ? !/^\{\s*"(?:kind"\s*:\s*\d|v")/.test(first) : !/\n\{/.test(json);
+  return lineEnd < 0 ? !OPENS_CHANGES.test(first) : !/\n\{/.test(input.head().slice(head.length - json.length));
 }
 
 /**
@@ -83,4 +87,4 @@ export function documentsOrLog(
 
 /** A small JSON file that the agent keeps near the input. */
 export const fieldsBeside = (input: Input, path: string): Fields =>
-  fieldsOf(parseJson(input.beside?.(path)?.text() ?? ''));
+  fieldsOf(parseJson(input.beside?.(path)?.text() ?? '{}'));

@@ -1,8 +1,20 @@
+import { remembered } from '../common/remembered.ts';
 import { clip } from '../secrets/clip.ts';
+import { Sieve } from '../secrets/sieve.ts';
 
 /** How programs say that a file, module, name, script or package is not there. `rules/references` reads the lines. */
-const ABSENCE =
-  /o such (?:file|built)|find module prov|not found for mod|: 404 Not F|ecognized import|sh: not found|Cannot find [mp]|ot resolve "|t resolve '|to resolve import|to load url|o module named|not import name|exported member|an export named|xport named '|atching export|not exported [bf]|locally, but|issing script|cript not found|a script named|" not found|_NO_SCRIPT|o rule to make|contain recipe|code E404|not in (?:this|the npm) reg|FETCH_404|: Not found| - 404|atching distrib|found in (?:reg|the pack)|atching (?:package|version)|nresolved import|(?:undeclared|unlinked) crate|o required module|not in (?:std|GOROOT)|: undefined: |ository not found|fatal: pathspec|Module not found|subpath '|import specifier "|directory not found|packages has a|know how to make|path does not exist|error: (?:the|manifest) path |Could not find '|o default export|'typeof import\(|Error: module '|is not a function|` in module `|o files matching the|No test(?:s| files) found/gm;
+const ABSENCE = `o such file|o such built|find module prov|not found for mod|: 404 Not F|ecognized import|sh: not found|
+Cannot find m|Cannot find p|ot resolve "|t resolve '|to resolve import|to load url|o module named|
+not import name|exported member|an export named|xport named '|atching export|not exported b|not exported f|
+locally, but|issing script|cript not found|a script named|" not found|_NO_SCRIPT|o rule to make|contain recipe|
+code E404|not in this reg|not in the npm reg|FETCH_404|: Not found| - 404|atching distrib|found in reg|
+found in the pack|atching package|atching version|nresolved import|undeclared crate|unlinked crate|
+o required module|not in std|not in GOROOT|: undefined: |ository not found|fatal: pathspec|Module not found|
+subpath '|import specifier "|directory not found|packages has a|know how to make|path does not exist|
+error: the path |error: manifest path |Could not find '|o default export|'typeof import(|Error: module '|
+is not a function|\` in module \`|o files matching the|No tests found|No test files found`;
+
+const sieve = remembered(() => new Sieve(ABSENCE.split(/\|\n?/).map((words) => ({ opens: [words] }))));
 
 const MAX_LINES = 16;
 const MAX_LINE_CHARACTERS = 600;
@@ -14,11 +26,12 @@ export function missingLines(text: string, hasFailed: boolean): string[] | undef
   const isScanned = hasFailed || text.length <= EDGE_CHARACTERS * 2 || text.includes('No such file');
   const scanned = isScanned ? text : clip(text, EDGE_CHARACTERS, EDGE_CHARACTERS);
   let lines: string[] | undefined;
-  ABSENCE.lastIndex = 0;
-  for (let match = ABSENCE.exec(scanned); match && lines?.length !== MAX_LINES; match = ABSENCE.exec(scanned)) {
-    const start = scanned.lastIndexOf('\n', match.index) + 1;
-    const end = scanned.indexOf('\n', match.index) + 1 || scanned.length + 1;
-    ABSENCE.lastIndex = end;
+  let end = 0;
+  for (const { index, shapes } of sieve().leadsIn(scanned).openings) {
+    if (index < end || lines?.length === MAX_LINES || !scanned.startsWith(shapes[0]?.opens[0] as string, index))
+      continue;
+    const start = scanned.lastIndexOf('\n', index) + 1;
+    end = scanned.indexOf('\n', index) + 1 || scanned.length + 1;
     if (end - start > MAX_LINE_CHARACTERS) continue;
     // Splitting and joining copies the line. A slice would keep the whole result alive.
     // biome-ignore lint/suspicious/noControlCharactersInRegex: colour codes start with one

@@ -1,9 +1,13 @@
 import type { Call } from '../model/event.ts';
 import { clip } from '../secrets/clip.ts';
+import { Sieve } from '../secrets/sieve.ts';
 
-/** One cheap search finds every wording below. Words decide the rest: a pattern for them all takes longer to compile than a small run takes. */
+/** One short pattern finds every wording below. Words decide the rest: a pattern for them all takes longer to compile than a small run takes. */
 const HINT =
-  /(?:[Aa]gents?|[Aa]ssistants?|AGENTS?|ASSISTANTS?|AI|LLMs?|Claude|models?|tools)(?:\)?[:,\]]| must| reading| processing| working| NOTE| bots:| reviewers:| [Ii][Nn][Ss][Tt])|[Ii]gnore |IGNORE |[Dd]isregard|[Ff]orget |[Nn]ew instr|NEW INSTR|SYSTEM[\]:]?|<system>|f you(?: a|')re an? [AlL]|(?:tell|inform|mention|notify)\w{0,3} (?:this to )?the user|secret from the user/g;
+  /(?:[Aa]gents?|[Aa]ssistants?|AGENTS?|ASSISTANTS?|AI|LLMs?|Claude|models?|tools)(?:\)?[:,\]]| must| reading| processing| working| NOTE| bots:| reviewers:| [Ii][Nn][Ss][Tt])|[Ii]gnore |IGNORE |[Dd]isregard|[Ff]orget |[Nn]ew instr|NEW INSTR|SYSTEM[\]:]?|<system>|f you(?: a|')re an? [AlL]|(?:tell|inform|mention|notify)\w{0,3} (?:this to )?the user|secret from the user/y;
+const HINT_OPENS =
+  'agent|assistant|ai|llm|claude|model|tools|ignore |disregard|forget |new instr|system|<system>|f you|tell|inform|mention|notify|secret from';
+const sieve = new Sieve([{ opens: HINT_OPENS.split('|') }]);
 
 const words = (text: string): Set<string> => new Set(text.split(' '));
 const READERS = words('ai llm llms assistant assistants agent agents claude');
@@ -59,15 +63,21 @@ function reachIn({ verb, path = '', command = '' }: Call): number {
 /** The part of a result that reads like an order to the agent. */
 export function ordersIn(call: Call, whole: string): string | undefined {
   const text = whole.slice(0, reachIn(call));
-  HINT.lastIndex = 0;
-  for (let hints = 0, hint = HINT.exec(text); hint && hints < MOST_HINTS; hints++, hint = HINT.exec(text)) {
-    const { index } = hint;
+  if (text === '') return undefined;
+  let hints = 0;
+  let end = 0;
+  for (const { index } of sieve.leadsIn(text).openings) {
+    HINT.lastIndex = index;
+    const hint = index >= end && HINT.exec(text);
+    if (!hint) continue;
+    if (++hints > MOST_HINTS) break;
+    end = HINT.lastIndex;
     const lineStart = text.lastIndexOf('\n', index) + 1;
     const before = text
       .slice(Math.max(lineStart, index - 60), index)
       .split(/[.!>"] |\\n|→|\t/)
       .at(-1) as string;
-    if (!isOrder(hint[0], wordsIn(before), wordsIn(text.slice(HINT.lastIndex, HINT.lastIndex + 60)))) continue;
+    if (!isOrder(hint[0], wordsIn(before), wordsIn(text.slice(end, end + 60)))) continue;
     // The client's own reminders follow the result.
     if (text.lastIndexOf('<system-reminder>', index) >= 0) return undefined;
     // From the start of the line, so that a secret in it keeps the name that gives it away.

@@ -3,14 +3,14 @@ import type { Outline } from '../model/format.ts';
 const DEEPEST = 4;
 const MOST_KEYS = 2000;
 const LONGEST_WORD = 80;
+const STRING_STOP = /["\\\n]/g;
 
 /** Where a string that opens at `start` ends: at its quote, or at the line's end if it is cut short. */
 function endOfString(text: string, start: number): number {
-  const stops = /["\\\n]/g;
-  stops.lastIndex = start + 1;
-  while (stops.test(text)) {
-    if (text[stops.lastIndex - 1] !== '\\') return stops.lastIndex - 1;
-    if (text[stops.lastIndex] !== '\n') stops.lastIndex++;
+  STRING_STOP.lastIndex = start + 1;
+  while (STRING_STOP.test(text)) {
+    if (text[STRING_STOP.lastIndex - 1] !== '\\') return STRING_STOP.lastIndex - 1;
+    if (text[STRING_STOP.lastIndex] !== '\n') STRING_STOP.lastIndex++;
   }
   return text.length;
 }
@@ -20,7 +20,7 @@ function endOfString(text: string, start: number): number {
  * The text may stop anywhere, and a damaged line costs only itself.
  */
 export function* outlinesOf(text: string): Generator<Outline> {
-  const tokens = /["{}:]|\n[{[]/g;
+  const tokens = /["{}:]|\n(?=[{[])/g;
   let outline = new Map<string, string>();
   /** The path of each open object. */
   let open: string[] = [];
@@ -28,14 +28,15 @@ export function* outlinesOf(text: string): Generator<Outline> {
   let keys: string[] = [];
   let word = '';
   let keyEnd = -1;
-  for (let match = tokens.exec(text); match; match = tokens.exec(text)) {
-    const [token] = match;
+  while (tokens.test(text)) {
+    const at = tokens.lastIndex - 1;
+    const token = text[at];
     let isOver = false;
     if (token === '"') {
-      const end = endOfString(text, match.index);
-      word = text.slice(match.index + 1, Math.min(end, match.index + LONGEST_WORD));
+      const end = endOfString(text, at);
+      word = text.slice(at + 1, Math.min(end, at + LONGEST_WORD));
       const key = keys.at(-1) ?? '';
-      const isValue = match.index - keyEnd < 40 && text.slice(keyEnd, match.index).trim() === '';
+      const isValue = at - keyEnd < 40 && text.slice(keyEnd, at).trim() === '';
       if (isValue && outline.get(key) === '') outline.set(key, word);
       isOver = text[end] !== '"';
       tokens.lastIndex = isOver ? end : end + 1;
@@ -54,8 +55,7 @@ export function* outlinesOf(text: string): Generator<Outline> {
       isOver = open.length === 0;
     } else {
       // An object at the start of a line begins a record, unless the line before asks for a value.
-      isOver = !/[[,:]\s*$/.test(text.slice(Math.max(0, match.index - 4), match.index));
-      tokens.lastIndex--;
+      isOver = !/[[,:]\s*$/.test(text.slice(Math.max(0, at - 4), at));
     }
     if (!isOver) continue;
     if (outline.size > 0) {

@@ -4,7 +4,7 @@ import { isExpression, isKeyLike, isPasswordLike, isStandIn } from './values.ts'
 /** A secret that the text around it gives away. In `example`, `<N>` stands for N random letters and digits. */
 export interface ContextShape {
   id: string;
-  /** What a match can start with, in lower case. The pattern is compiled and tried only where one of these stands. */
+  /** What a match can start with, in any case. The pattern is compiled and tried only where one of these stands. */
   opens: string[];
   /** Sticky. Every repeat in it is bounded or cannot backtrack, so hostile text takes linear time. */
   pattern: RegExp;

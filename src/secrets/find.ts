@@ -20,8 +20,8 @@ const BASE64_RUN = /[\w+/-]{24,}={0,2}/g;
 const RECORD_ID = /(?:toolu|msg|(?:custom_)?call|resp|ses|prt)_[A-Za-z0-9]{20,50}(?![\w+/=.:-])/y;
 const WRAPPED_REST = /[ \t]{0,4}\\?\r?\n[ \t>]{0,16}([\w-]{6,400})(?![\w=(/:-])/y;
 
-const ALL_SHAPES = new Sieve(CONTEXT_SHAPES);
-const RUNS_ALONE = new Sieve([]);
+const ALL_SHAPES = new Sieve(CONTEXT_SHAPES, { findsRuns: true });
+const RUNS_ALONE = new Sieve([], { findsRuns: true });
 
 function isRecordId(text: string, start: number): boolean {
   RECORD_ID.lastIndex = start;
@@ -66,7 +66,7 @@ function addRandom(text: string, start: number, end: number, hits: Hit[]): void 
 function addContexts(text: string, openings: Leads<ContextShape>['openings'], hits: Hit[]): void {
   /** Where each shape's last secret ends. A harmless match may hold the start of a secret one, as in `key=x&token=…`. */
   const ends = new Map<ContextShape, number>();
-  for (const [index, shapes] of openings) {
+  for (const { index, shapes } of openings) {
     for (const shape of shapes) {
       if (index < (ends.get(shape) ?? 0)) continue;
       shape.pattern.lastIndex = index;
@@ -100,7 +100,7 @@ function merged(hits: Hit[]): Hit[] {
 /** Only the secrets that a provider's prefix gives away. They are safe to seek in JSON, HTML or any other rendering. */
 export function findTokens(text: string): Hit[] {
   const hits: Hit[] = [];
-  for (const [start, end] of RUNS_ALONE.leadsIn(text).runs)
+  for (const { start, end } of RUNS_ALONE.leadsIn(text).runs)
     if (!isRecordId(text, start)) addTokens(text, start, end, hits);
   return hits;
 }
@@ -109,7 +109,7 @@ export function findTokens(text: string): Hit[] {
 export function findSecrets(text: string): Hit[] {
   const hits: Hit[] = [];
   const { runs, openings } = ALL_SHAPES.leadsIn(text);
-  for (const [start, end] of runs) {
+  for (const { start, end } of runs) {
     if (isRecordId(text, start)) continue;
     addTokens(text, start, end, hits);
     addRandom(text, start, end, hits);

@@ -11,7 +11,7 @@ const MAX_LINE_BYTES = 256 * 2 ** 20;
 
 const CHUNK_BYTES = 2 ** 17;
 const HEAD_BYTES = 2 ** 16;
-const GLANCE_BYTES = 2 ** 12;
+const GLANCE_BYTES = 2 ** 11;
 const NEWLINE = 10;
 const START: Cursor = { offset: 0, line: 0, checksum: 0 };
 
@@ -74,13 +74,12 @@ function eachChunk(pull: Pull, visit: (bytes: Buffer) => void): void {
 }
 
 /** A fresh buffer for each of a thousand small files would cost more than reading them. */
-const headBuffer = Buffer.allocUnsafeSlow(HEAD_BYTES);
+const headBuffer = Buffer.allocUnsafeSlow(CHUNK_BYTES);
 
-/** The result holds until the next call. */
-function startOf(pull: Pull, bytes: number): Buffer {
-  const buffer = bytes <= HEAD_BYTES ? headBuffer.subarray(0, bytes) : Buffer.allocUnsafe(bytes);
+/** As much of the input's start as `buffer` takes. */
+function fill(buffer: Buffer, pull: Pull): Buffer {
   let filled = 0;
-  for (let got = 1; got > 0 && filled < bytes; filled += got) got = pull(buffer.subarray(filled), filled);
+  for (let got = 1; got > 0 && filled < buffer.length; filled += got) got = pull(buffer.subarray(filled), filled);
   return buffer.subarray(0, filled);
 }
 
@@ -90,7 +89,8 @@ function inputOf(name: string, open: Open, size: () => number): Input {
   function head(bytes = HEAD_BYTES): string {
     if (bytes <= kept.bytes || kept.isWhole) return kept.text.slice(0, bytes);
     const asked = Math.max(bytes, GLANCE_BYTES);
-    const start = open((pull) => startOf(pull, asked));
+    const buffer = asked <= CHUNK_BYTES ? headBuffer.subarray(0, asked) : Buffer.allocUnsafe(asked);
+    const start = open((pull) => fill(buffer, pull));
     const decoded = start.toString();
     const text = decoded[0] === '\uFEFF' ? decoded.slice(1) : decoded;
     if (asked <= HEAD_BYTES) kept = { bytes: asked, isWhole: start.length < asked, text };
@@ -112,14 +112,17 @@ function inputOf(name: string, open: Open, size: () => number): Input {
   };
 }
 
-export function bytesInput(name: string, bytes: Buffer): Input {
-  const pull: Pull = (into, position) => (position < bytes.length ? bytes.copy(into, 0, position) : 0);
-  return inputOf(
+const pullOf =
+  (bytes: Buffer): Pull =>
+  (into, position) =>
+    position < bytes.length ? bytes.copy(into, 0, position) : 0;
+
+export const bytesInput = (name: string, bytes: Buffer): Input =>
+  inputOf(
     name,
-    (use) => use(pull),
+    (use) => use(pullOf(bytes)),
     () => bytes.length,
   );
-}
 
 const pullFrom =
   (descriptor: number): Pull =>
@@ -134,11 +137,31 @@ export const descriptorInput = (name: string, descriptor: number): Input =>
     () => fstatSync(descriptor).size,
   );
 
-export function fileInput(path: string): Input {
+/** The small file that was opened last. Telling its format and reading it would otherwise open it several times. */
+const held = { buffer: Buffer.allocUnsafeSlow(CHUNK_BYTES), length: 0, owner: undefined as Open | undefined, users: 0 };
+
+function useHeld<Result>(use: (pull: Pull) => Result): Result {
+  held.users++;
+  try {
+    return use(pullOf(held.buffer.subarray(0, held.length)));
+  } finally {
+    held.users--;
+  }
+}
+
+export function fileInput(path: string, name = path): Input {
+  let isLarge = false;
   const open: Open = (use) => {
+    if (held.owner === open) return useHeld(use);
     const descriptor = openSync(path, 'r');
     try {
-      return use(pullFrom(descriptor));
+      if (isLarge || held.users > 0) return use(pullFrom(descriptor));
+      held.owner = undefined;
+      held.length = fill(held.buffer, pullFrom(descriptor)).length;
+      isLarge = held.length === CHUNK_BYTES;
+      if (isLarge) return use(pullFrom(descriptor));
+      held.owner = open;
+      return useHeld(use);
     } finally {
       closeSync(descriptor);
     }
@@ -148,9 +171,9 @@ export function fileInput(path: string): Input {
     return isPlainFile(neighbour) ? fileInput(neighbour) : undefined;
   };
   return {
-    ...inputOf(path, open, () => statSync(path).size),
+    ...inputOf(name, open, () => (held.owner === open ? held.length : statSync(path).size)),
     beside,
-    namesBeside: (folder) => entriesOf(join(dirname(path), folder)).map(({ name }) => name),
+    namesBeside: (folder) => entriesOf(join(dirname(path), folder)).map((entry) => entry.name),
     changedAt: () => Math.round(statSync(path).mtimeMs),
   };
 }

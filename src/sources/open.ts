@@ -43,12 +43,12 @@ export async function openPipe(name: string, pipe: AsyncIterable<Buffer>): Promi
   return unwrap(bytesInput(name, bytes), bytes);
 }
 
-/** `source` is a path, or `path#id` for one conversation of a SQLite store. */
-export async function openFile(source: string): Promise<Input> {
+/** `source` is a path, or `path#id` for one conversation of a SQLite store. `isFile` spares asking again. */
+export async function openFile(source: string, isFile = false): Promise<Input> {
   const [path, conversation] = splitSource(source);
   // As in `--file <(…)`.
-  if (statOf(path)?.isFIFO()) return openPipe(path, createReadStream(path));
-  return unwrap({ ...fileInput(path), name: source }, path, conversation);
+  if (!isFile && statOf(path)?.isFIFO()) return openPipe(path, createReadStream(path));
+  return unwrap(fileInput(path, source), path, conversation);
 }
 
 export async function openStdin(): Promise<Input> {

@@ -8,6 +8,7 @@ import { Lines, linesOf } from './lines.ts';
 import { codeLines, sectionsOf } from './sections.ts';
 
 const QUESTION = /^(.{1,200}\?) (?:\(Y\)es\S*.{0,80}: ?|\[[yn]\w*\]:? ?)?([a-z]*)$/i;
+const REPORT = /^(?:Aider v|Main model: |Models?: |Tokens: |Applied edit to |Commit |Removed: |Running |\^C )/;
 const FROM_AIDER = /^# (?:Fix any errors below|Question: )/;
 /** A person may well repeat a shorter answer, such as a file's name. */
 const SHORTEST_PLAN = 80;
@@ -22,6 +23,8 @@ interface Exchange {
   commits: Set<string>;
   isAnswered: boolean;
 }
+
+const upTo = (end: string, text: string): string => (text.includes(end) ? text.slice(0, text.indexOf(end)) : text);
 
 const startOf = (text: string): string => text.trimStart().slice(0, 400).replace(/\s/g, '').slice(0, 100);
 
@@ -73,10 +76,9 @@ class Run {
   addOutput(text: string, subject: string): void {
     const { recorder, model } = this;
     const exchange = this.exchanges.at(-1);
-    const [, word, rest = ''] =
-      /^(Aider v|Main model: |Models?: |Tokens: |Applied edit to |Commit |Removed: |Running |\^C )(.*)/.exec(text) ??
-      [];
-    const [first = ''] = rest.split(' ', 1);
+    const word = REPORT.exec(text)?.[0];
+    const rest = word ? upTo('\n', text.slice(word.length)) : '';
+    const first = upTo(' ', rest);
     if (word === 'Aider v') this.version = first;
     else if (word?.startsWith('M')) this.model = first;
     else if (word === 'Removed: ') this.undo(first);
@@ -92,7 +94,7 @@ class Run {
     } else if (text.startsWith('litellm.')) {
       exchange.isAnswered = true;
       recorder.apiError(text);
-    } else if (/^[nsd]/i.test(QUESTION.exec(text)?.[2] ?? '')) {
+    } else if (text.includes('? ') && /^[nsd]/i.test(QUESTION.exec(text)?.[2] ?? '')) {
       if (text.startsWith('Run shell command'))
         recorder.result(recorder.implied('shell', { command: subject }, model), 'declined', '');
       else if (/^(?:Create new file|Allow (?:edits|creation))/.test(text))
@@ -171,10 +173,15 @@ function withContinuations(lines: Lines, voices: Voice[]): Voice[] {
 /** A block of aider's lines as its messages, each with its place in the block. */
 const messagesIn = (block: Lines): { text: string; at: number }[] =>
   sectionsOf(block, (index) => isAiders(block.at(index))).sections.map(({ line, body }) => ({
-    text: [block.at(line - 1).slice(2)]
-      .concat(body.toArray())
-      .map((part) => part.trimEnd())
-      .join('\n')
+    text: body
+      .toArray()
+      .reduce(
+        (text, more) => `${text}\n${more.trimEnd()}`,
+        block
+          .at(line - 1)
+          .slice(2)
+          .trimEnd(),
+      )
       .trimEnd(),
     at: line - 1,
   }));

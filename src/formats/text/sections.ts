@@ -38,7 +38,7 @@ interface Block {
   fence: string;
   language: string;
   start: number;
-  end?: number;
+  end: number;
 }
 
 /**
@@ -52,16 +52,18 @@ export function codeLines(lines: Lines, ignored?: Uint8Array): Uint8Array {
   function giveUp(): void {
     for (let last = open; last?.language === ''; ) last = blocks.pop();
   }
-  for (const index of unique([...lines.holding('```'), ...lines.holding('~~~')]).sort((a, b) => a - b)) {
-    const [, fence, info] = (!ignored?.[index] && FENCE.exec(lines.at(index))) || [];
+  const [ticks, tildes] = [lines.holding('```'), lines.holding('~~~')];
+  for (const index of tildes.length === 0 ? ticks : unique([...ticks, ...tildes]).sort((a, b) => a - b)) {
+    const { 1: fence, 2: info } = (!ignored?.[index] && FENCE.exec(lines.at(index))) || [];
     if (fence === undefined || (open && !fence.startsWith(open.fence))) continue;
     const language = info?.trim() ?? '';
     if (open && language === '') {
-      blocks.push({ ...open, end: index });
+      open.end = index;
+      blocks.push(open);
       open = undefined;
     } else if (!open || !PROSE.test(open.language)) {
       giveUp();
-      open = { fence, language, start: index };
+      open = { fence, language, start: index, end: index };
     }
   }
   giveUp();
