@@ -22,6 +22,8 @@ const HARMLESS = /(?<![`\\])`[^`<|[\\]{1,200}`(?!`)|\[\w[\w :.-]{1,80}\](?![([:]
 const ACTIVE =
   /[`|[\]]|\\(?![\w ])|\\(?=_)|(?<! )\*|\*(?! )|(?<![A-Za-z\d])_|_(?![A-Za-z\d])|(?<=\S)[~$]|~(?=~)|&(?=#?\w{1,32};)|<(?![ =])|(?<=[\w"'/])>|^[#>+=-]|(?<=^\d{1,9})[.)](?= |$)|(?<= )#(?=#*$)/;
 const MARKUP = new RegExp(`${HARMLESS.source}|${ACTIVE.source}`, 'g');
+/** Every match has one of these. Most text has none, which this tells several times sooner. */
+const MAY_ACT = /[`|[\]\\*_~$&<>#]|^[-+=\d]/;
 
 /**
  * As one line of Markdown that shows this text, in a paragraph, a list, a heading or a table.
@@ -29,6 +31,7 @@ const MARKUP = new RegExp(`${HARMLESS.source}|${ACTIVE.source}`, 'g');
  */
 export function markdown(text: string): string {
   const line = oneLine(text);
+  if (!MAY_ACT.test(line)) return line;
   return line.replace(MARKUP, (sign) => {
     if (sign.length > 1) return sign;
     // A bare address becomes a link that swallows a backslash and ends at `<`, which would free the tag.

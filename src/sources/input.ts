@@ -11,6 +11,7 @@ const MAX_LINE_BYTES = 256 * 2 ** 20;
 
 const CHUNK_BYTES = 2 ** 17;
 const HEAD_BYTES = 2 ** 16;
+const SMALL_FILE_BYTES = 2 ** 15;
 const GLANCE_BYTES = 2 ** 11;
 const NEWLINE = 10;
 const START: Cursor = { offset: 0, line: 0, checksum: 0 };
@@ -138,7 +139,12 @@ export const descriptorInput = (name: string, descriptor: number): Input =>
   );
 
 /** The small file that was opened last. Telling its format and reading it would otherwise open it several times. */
-const held = { buffer: Buffer.allocUnsafeSlow(CHUNK_BYTES), length: 0, owner: undefined as Open | undefined, users: 0 };
+const held = {
+  buffer: Buffer.allocUnsafeSlow(SMALL_FILE_BYTES),
+  length: 0,
+  owner: undefined as Open | undefined,
+  users: 0,
+};
 
 function useHeld<Result>(use: (pull: Pull) => Result): Result {
   held.users++;
@@ -158,7 +164,7 @@ export function fileInput(path: string, name = path): Input {
       if (isLarge || held.users > 0) return use(pullFrom(descriptor));
       held.owner = undefined;
       held.length = fill(held.buffer, pullFrom(descriptor)).length;
-      isLarge = held.length === CHUNK_BYTES;
+      isLarge = held.length === SMALL_FILE_BYTES;
       if (isLarge) return use(pullFrom(descriptor));
       held.owner = open;
       return useHeld(use);

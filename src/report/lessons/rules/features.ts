@@ -9,6 +9,9 @@ const PART = { edge: 10, word: 11, plural: 12, gerund: 13, past: 14, classes: 20
 /** How many parts apart two may be and still count as a pair. */
 const REACH = 6;
 
+/** The last bits of a sentence's features so far. It is quicker than a Set, and spares most searches of the list. */
+const met = new Uint8Array(1024);
+
 function shapeOf(text: string, start: number, end: number): number {
   if (end - start < 5) return PART.word;
   if (text.startsWith('ing', end - 3)) return PART.gerund;
@@ -49,10 +52,11 @@ export function sentenceFeatures(sentence: string, lexicon: Table): Features {
   const parts = partsOf(text, words, spans, lexicon);
   const features = new Features();
   const { keys, values } = features;
-  // A sentence is short, so this is quicker than a Set.
+  met.fill(0);
   const add = (kind: number, key: number): void => {
     const feature = mix(kind, key);
-    if (!keys.includes(feature)) keys.push(feature);
+    if (met[feature & 1023] === 0 || !keys.includes(feature)) keys.push(feature);
+    met[feature & 1023] = 1;
   };
   for (let at = 0; at < words.length; at++) {
     if (words[at] === SHAPE.stop) continue;
