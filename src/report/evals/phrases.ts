@@ -14,11 +14,12 @@ export const speechOf = (text: string): Speech =>
     .replace(/[,;!?\n]|[.:](?!\w)/g, ' | ')
     .replace(/[^a-z\d|]+/g, ' ') as Speech;
 
-const listOf = remembered((phrases: string) => phrases.split(', ').map((phrase) => ` ${phrase} `));
+/** Each also without its spaces: a search that starts with a space stops at every word. */
+const listOf = remembered((phrases: string) => phrases.split(', ').map((bare) => ({ bare, spaced: ` ${bare} ` })));
 
 /** Whether any of the phrases, which are separated by commas, is said. */
 export const says = (speech: Speech, phrases: string): boolean =>
-  listOf(phrases).some((phrase) => speech.includes(phrase));
+  listOf(phrases).some(({ bare, spaced }) => speech.includes(bare) && speech.includes(spaced));
 
 /** The last words, back to the start of their clause or to one of the `breaks`. */
 export function lastWords(speech: Speech, count: number, breaks: readonly string[]): Speech {
