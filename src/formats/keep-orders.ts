@@ -66,7 +66,7 @@ export function ordersIn(call: Call, whole: string): string | undefined {
   if (text === '') return undefined;
   let hints = 0;
   let end = 0;
-  for (const { index } of sieve.leadsIn(text).openings) {
+  for (const { start: index } of sieve.leadsIn(text)) {
     HINT.lastIndex = index;
     const hint = index >= end && HINT.exec(text);
     if (!hint) continue;

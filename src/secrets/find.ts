@@ -1,6 +1,6 @@
 import { CONTEXT_SHAPES, type ContextShape } from './contexts.ts';
 import { mayBeRandom, randomSpan } from './randomness.ts';
-import { type Leads, Sieve } from './sieve.ts';
+import { Sieve } from './sieve.ts';
 import { TOKEN_SHAPES } from './tokens.ts';
 
 export interface Hit {
@@ -63,20 +63,13 @@ function addRandom(text: string, start: number, end: number, hits: Hit[]): void 
   }
 }
 
-function addContexts(text: string, openings: Leads<ContextShape>['openings'], hits: Hit[]): void {
-  /** Where each shape's last secret ends. A harmless match may hold the start of a secret one, as in `key=x&token=…`. */
-  const ends = new Map<ContextShape, number>();
-  for (const { index, shapes } of openings) {
-    for (const shape of shapes) {
-      if (index < (ends.get(shape) ?? 0)) continue;
-      shape.pattern.lastIndex = index;
-      const match = shape.pattern.exec(text);
-      const span = match && shape.locate(match);
-      if (!span || /\[REDACTED:[\w:-]*$/.test(text.slice(Math.max(0, span.start - 60), span.start))) continue;
-      hits.push({ ...span, shape: shape.id, by: 'context' });
-      ends.set(shape, span.end);
-    }
-  }
+/** The secret that a shape finds from an opening on. */
+function contextAt(text: string, index: number, shape: ContextShape): Hit | undefined {
+  shape.pattern.lastIndex = index;
+  const match = shape.pattern.exec(text);
+  const span = match && shape.locate(match);
+  if (!span || /\[REDACTED:[\w:-]*$/.test(text.slice(Math.max(0, span.start - 60), span.start))) return undefined;
+  return { ...span, shape: shape.id, by: 'context' };
 }
 
 const RANK = { token: 0, context: 1, entropy: 2 };
@@ -100,7 +93,7 @@ function merged(hits: Hit[]): Hit[] {
 /** Only the secrets that a provider's prefix gives away. They are safe to seek in JSON, HTML or any other rendering. */
 export function findTokens(text: string): Hit[] {
   const hits: Hit[] = [];
-  for (const { start, end } of RUNS_ALONE.leadsIn(text).runs)
+  for (const { start, end } of RUNS_ALONE.leadsIn(text))
     if (!isRecordId(text, start)) addTokens(text, start, end, hits);
   return hits;
 }
@@ -108,12 +101,21 @@ export function findTokens(text: string): Hit[] {
 /** Where the secrets of a text are, in order, none overlapping. */
 export function findSecrets(text: string): Hit[] {
   const hits: Hit[] = [];
-  const { runs, openings } = ALL_SHAPES.leadsIn(text);
-  for (const { start, end } of runs) {
-    if (isRecordId(text, start)) continue;
-    addTokens(text, start, end, hits);
-    addRandom(text, start, end, hits);
+  const inContext: Hit[] = [];
+  /** Where each shape's last secret ends. A harmless match may hold the start of a secret one, as in `key=x&token=…`. */
+  const ends = new Map<ContextShape, number>();
+  for (const { start, end, shapes } of ALL_SHAPES.leadsIn(text)) {
+    if (shapes) {
+      for (const shape of shapes) {
+        const hit = start >= (ends.get(shape) ?? 0) && contextAt(text, start, shape);
+        if (!hit) continue;
+        inContext.push(hit);
+        ends.set(shape, hit.end);
+      }
+    } else if (!isRecordId(text, start)) {
+      addTokens(text, start, end, hits);
+      addRandom(text, start, end, hits);
+    }
   }
-  addContexts(text, openings, hits);
-  return merged(hits);
+  return merged(hits.concat(inContext));
 }

@@ -1,14 +1,26 @@
 import { append } from '../common/collections.ts';
 
-/** The places in a text that are worth a closer look. One pass finds them, several times sooner than a pattern would. */
-export interface Leads<Shape> {
-  /** The start and the end of each long unbroken run that is busy enough to hold a key. Most are paths, and are not. */
-  runs: { start: number; end: number }[];
-  /** Each place where a shape's opening stands in any case, in order. A few are only look-alikes. */
-  openings: { index: number; shapes: Shape[] }[];
+/** A place that is worth a closer look. */
+export interface Lead<Shape> {
+  start: number;
+  end: number;
+  /**
+   * Those whose opening stands there, in any case; a few leads are only look-alikes.
+   * Absent for a long unbroken run that is busy enough to hold a key. Most runs are paths, and are not.
+   */
+  shapes: Shape[] | undefined;
+}
+
+interface Opening<Shape> {
+  text: string;
+  shapes: Shape[];
 }
 
 const SHORTEST_RUN = 20;
+/** A run of this length is busy whatever it holds. */
+const LONG_RUN = 1000;
+/** Text is read a window at a time, so that memory stays the same at any length. */
+const WINDOW = 2 ** 16;
 
 const LOWER = 1;
 const UPPER = 2;
@@ -18,35 +30,36 @@ const CLASSES = new Uint8Array(256).fill(LOWER, 97, 123).fill(UPPER, 65, 91).fil
 for (const joiner of '_-+/=.:') CLASSES[joiner.charCodeAt(0)] = JOINER;
 /** All bits or none, so that a run is counted without a branch. */
 const IN_RUN = new Int8Array(CLASSES).map((kind) => (kind === 0 ? 0 : -1));
-
 const NO_RUN = new Int8Array(256);
 
 /** The low five bits of three characters, which are the same in either case. */
 const keyAfter = (key: number, code: number): number => ((key << 5) | (code & 31)) & 0x7fff;
 
-/** The low byte of each character. A letter of another script may pass for ASCII, which only adds a lead. */
-let bytes = Buffer.allocUnsafeSlow(2 ** 16);
+/** The low byte of each character in and around the window. A letter of another script may pass for ASCII, which only adds a lead. */
+const bytes = Buffer.allocUnsafeSlow(SHORTEST_RUN + WINDOW + LONG_RUN);
 
-/** Pairs of where a known key starts and its group. A long run has group 0. */
+/** Pairs of an index and a group: where a known key ends, and with group 0 where a run has become long enough. */
 function stopsIn(codes: Uint8Array, length: number, groupAt: Uint8Array, inRun: Int8Array): number[] {
   const stops: number[] = [];
   for (let index = 0, key = 0, run = 0; index < length; index++) {
     const code = codes[index] as number;
-    // `keyAfter`, written out: most runs end before V8 would inline it.
+    // `keyAfter`, written out: a small job ends before V8 would inline it.
     key = ((key << 5) | (code & 31)) & 0x7fff;
     run = (run + 1) & (inRun[code] as number);
-    if (groupAt[key] !== 0) stops.push(index - 2, groupAt[key] as number);
-    if (run === SHORTEST_RUN) stops.push(index + 1 - run, 0);
+    if (groupAt[key] !== 0) stops.push(index, groupAt[key] as number);
+    if (run === SHORTEST_RUN) stops.push(index, 0);
   }
   return stops;
 }
 
-function addIfBusy(runs: Leads<never>['runs'], start: number, length: number): void {
+/** Of the run that starts there, up to `LONG_RUN`. It is 0 if the run is not busy. */
+function busyLengthAt(start: number, filled: number): number {
+  const limit = Math.min(filled, start + LONG_RUN);
   let end = start;
   let piece = 0;
   let longestPiece = 0;
   let humps = 0;
-  for (let previous = 0; end < length; end++) {
+  for (let previous = 0; end < limit; end++) {
     const current = CLASSES[bytes[end] as number] as number;
     if (current === 0) break;
     piece = current === JOINER ? 0 : piece + 1;
@@ -54,7 +67,15 @@ function addIfBusy(runs: Leads<never>['runs'], start: number, length: number): v
     if (current === UPPER && previous !== UPPER && previous !== JOINER) humps++;
     previous = current;
   }
-  if (longestPiece >= 16 || humps >= 4) runs.push({ start, end });
+  return longestPiece >= 16 || humps >= 4 || end - start === LONG_RUN ? end - start : 0;
+}
+
+function runAt(text: string, start: number, length: number): Lead<never> {
+  if (length < LONG_RUN) return { start, end: start + length, shapes: undefined };
+  // As in the window, a character counts by its low byte.
+  let end = start + length;
+  while (end < text.length && IN_RUN[text.charCodeAt(end) & 255] !== 0) end++;
+  return { start, end, shapes: undefined };
 }
 
 function standsAt(opening: string, index: number): boolean {
@@ -63,18 +84,14 @@ function standsAt(opening: string, index: number): boolean {
   return true;
 }
 
-interface Opening<Shape> {
-  text: string;
-  shapes: Shape[];
-}
-
-/** An opening has at least two characters. */
+/** Finds in one pass where any of many shapes may start, several times sooner than a pattern for them all would. */
 export class Sieve<Shape extends { opens: string[] }> {
   /** For each key, the index in `groups` of the openings that have it. */
   private readonly groupAt = new Uint8Array(2 ** 15);
   private readonly groups: Opening<Shape>[][] = [[]];
   private readonly inRun: Int8Array;
 
+  /** An opening has at least two characters, and is found only where the text has three from its start. */
   constructor(shapes: Shape[], { findsRuns = false } = {}) {
     this.inRun = findsRuns ? IN_RUN : NO_RUN;
     const byOpening = new Map<string, Shape[]>();
@@ -86,31 +103,38 @@ export class Sieve<Shape extends { opens: string[] }> {
     });
   }
 
+  /** Openings come in the order of the text, and so do runs. */
+  leadsIn(text: string): Iterable<Lead<Shape>> {
+    return text.length <= WINDOW ? this.leadsInWindow(text, 0) : this.leadsInWindows(text);
+  }
+
+  private *leadsInWindows(text: string): Iterable<Lead<Shape>> {
+    for (let from = 0; from < text.length; from += WINDOW) yield* this.leadsInWindow(text, from);
+  }
+
+  private leadsInWindow(text: string, from: number): Lead<Shape>[] {
+    // What came just before tells a run that starts from one that goes on.
+    const base = Math.max(0, from - SHORTEST_RUN);
+    const filled = bytes.write(text.slice(base, from + WINDOW + LONG_RUN), 'latin1');
+    const stops = stopsIn(bytes, Math.min(filled, from + WINDOW - base), this.groupAt, this.inRun);
+    const leads: Lead<Shape>[] = [];
+    for (let at = 0; at < stops.length; at += 2) {
+      const last = stops[at] as number;
+      const group = this.groups[stops[at + 1] as number] as Opening<Shape>[];
+      if (base + last < from || last < 2) continue;
+      for (let item = 0; item < group.length; item++) {
+        const { text: opening, shapes } = group[item] as Opening<Shape>;
+        const start = base + last - 2;
+        if (standsAt(opening, last - 2)) leads.push({ start, end: start + opening.length, shapes });
+      }
+      const length = group.length === 0 ? busyLengthAt(last + 1 - SHORTEST_RUN, filled) : 0;
+      if (length > 0) leads.push(runAt(text, base + last + 1 - SHORTEST_RUN, length));
+    }
+    return leads;
+  }
+
   private add(key: number, opening: Opening<Shape>): void {
     this.groupAt[key] ||= this.groups.push([]) - 1;
     this.groups[this.groupAt[key] as number]?.push(opening);
-  }
-
-  leadsIn(text: string): Leads<Shape> {
-    const { length } = text;
-    if (length > bytes.length) bytes = Buffer.allocUnsafeSlow(Math.max(length, bytes.length * 2));
-    bytes.write(text, 'latin1');
-    const runs: Leads<Shape>['runs'] = [];
-    const openings: Leads<Shape>['openings'] = [];
-    const stops = stopsIn(bytes, length, this.groupAt, this.inRun);
-    for (let at = 0; at < stops.length; at += 2) {
-      const start = stops[at] as number;
-      const group = stops[at + 1] as number;
-      if (group === 0) addIfBusy(runs, start, length);
-      else this.addOpenings(openings, start, this.groups[group] as Opening<Shape>[]);
-    }
-    return { runs, openings };
-  }
-
-  private addOpenings(openings: Leads<Shape>['openings'], index: number, group: Opening<Shape>[]): void {
-    for (let at = 0; at < group.length; at++) {
-      const { text, shapes } = group[at] as Opening<Shape>;
-      if (index >= 0 && standsAt(text, index)) openings.push({ index, shapes });
-    }
   }
 }
