@@ -45,7 +45,7 @@ export async function analyse(context: Context, loaded: Sessions, riskOptions?: 
   return { ...story, teaching, chains, risks, hallucinations };
 }
 
-/** The whole report. It has not passed the gate yet. What was loaded has no events afterwards. */
+/** The whole report. It has not passed the gate yet. It uses up the events of what was loaded. */
 export async function reportOn(
   context: Context,
   loaded: Sessions & Partial<Pick<Loaded, 'reads'>>,

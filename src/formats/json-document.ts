@@ -56,7 +56,7 @@ const OPENS_CHANGES = /^\{\s*"(?:kind"\s*:\s*\d|v")/;
 function isDocument(input: Input, key: string): boolean {
   const glance = input.head(GLANCE);
   if (OPENS_DOCUMENT.test(glance)) return true;
-  if (OPENS_CHANGES.test(glance)) return false;
+  if (glance.startsWith('{"kind":0,')) return false;
   const head = glance.startsWith('{"') && glance.includes('}\n') ? glance : input.head();
   const json = head.slice(jsonStart(head)).trimStart();
   const lineEnd = json.indexOf('\n');

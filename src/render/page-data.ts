@@ -113,11 +113,6 @@ export function pageDataOf(report: Redacted<Report>): Lazy<PageData> {
   }
 
   const first = seconds(report.stats.firstTs);
-  for (const { actions, model, location } of nodes) {
-    for (const { tool } of actions) word(tool ?? '');
-    if (model !== null) word(model);
-    word(location.file);
-  }
   return {
     project: report.project.name,
     scope: scopeOf(report),
@@ -128,7 +123,8 @@ export function pageDataOf(report: Redacted<Report>): Lazy<PageData> {
     memory: memorySections(report).length > 0 ? renderMemory(report, {}) : undefined,
     sessions: new Mapped(sessions, (session) => sessionOf(session, shorten(session.id))),
     turns: new Mapped(nodes, turnOf),
-    words: [...words.keys()],
+    // Known only once the turns above are written.
+    words: { toJSON: () => [...words.keys()] },
     concerns: concerns.map(({ nodeId, ...concern }) => ({ ...concern, turn: turnAt.get(nodeId) })),
     lessons: lessonsOf(report).map(({ id, kind, text, note, nodeIds, hold }) => ({
       id,

@@ -27,9 +27,9 @@ export class Mapped<From, Item> {
   }
 }
 
-/** `Fields`, any of whose lists may be `Mapped`. */
+/** `Fields`, any of whose lists may be made as it is written. */
 export type Lazy<Fields> = {
-  [Key in keyof Fields]: Fields[Key] | (Fields[Key] extends (infer Item)[] ? Mapped<unknown, Item> : never);
+  [Key in keyof Fields]: Fields[Key] | (Fields[Key] extends (infer Item)[] ? { toJSON(): Item[] } : never);
 };
 
 const isLong = (value: unknown): value is Pick<unknown[], 'length' | 'slice'> =>

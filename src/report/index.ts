@@ -41,6 +41,7 @@ function linkToNodes({ nodes, failures, lessons, evals }: Report): void {
 
 /** A large history weighs as much as its nodes, so each session is let go as its nodes are made. */
 function spend(session: Session, turns: Turn[]): void {
+  // The events of a session with no prompt still have to say why there is nothing to trace.
   if (turns.some(({ prompt }) => prompt)) session.events = NONE;
   for (const turn of turns) Object.assign(turn, SPENT);
 }

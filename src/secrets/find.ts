@@ -20,6 +20,9 @@ const BASE64_RUN = /[\w+/-]{24,}={0,2}/g;
 const RECORD_ID = /(?:toolu|msg|(?:custom_)?call|resp|ses|prt)_[A-Za-z0-9]{20,50}(?![\w+/=.:-])/y;
 const WRAPPED_REST = /[ \t]{0,4}\\?\r?\n[ \t>]{0,16}([\w-]{6,400})(?![\w=(/:-])/y;
 
+/** A value can end in the name of the next secret, as in `Cookie: a=…,Cookie: b=…`. */
+const LONGEST_NAME = 16;
+
 const ALL_SHAPES = new Sieve(CONTEXT_SHAPES, { findsRuns: true });
 const RUNS_ALONE = new Sieve([], { findsRuns: true });
 
@@ -102,15 +105,15 @@ export function findTokens(text: string): Hit[] {
 export function findSecrets(text: string): Hit[] {
   const hits: Hit[] = [];
   const inContext: Hit[] = [];
-  /** Where each shape's last secret ends. A harmless match may hold the start of a secret one, as in `key=x&token=…`. */
-  const ends = new Map<ContextShape, number>();
+  /** Where each shape is next tried. A harmless match may hold the start of a secret one, as in `key=x&token=…`. */
+  const resumes = new Map<ContextShape, number>();
   for (const { start, end, shapes } of ALL_SHAPES.leadsIn(text)) {
     if (shapes) {
       for (const shape of shapes) {
-        const hit = start >= (ends.get(shape) ?? 0) && contextAt(text, start, shape);
+        const hit = start >= (resumes.get(shape) ?? 0) && contextAt(text, start, shape);
         if (!hit) continue;
         inContext.push(hit);
-        ends.set(shape, hit.end);
+        resumes.set(shape, hit.end - LONGEST_NAME);
       }
     } else if (!isRecordId(text, start)) {
       addTokens(text, start, end, hits);

@@ -17,8 +17,7 @@ interface Opening<Shape> {
 }
 
 const SHORTEST_RUN = 20;
-/** A run of this length is busy whatever it holds. */
-const LONG_RUN = 1000;
+const LONGEST_OPENING = 100;
 /** Text is read a window at a time, so that memory stays the same at any length. */
 const WINDOW = 2 ** 16;
 
@@ -35,8 +34,8 @@ const NO_RUN = new Int8Array(256);
 /** The low five bits of three characters, which are the same in either case. */
 const keyAfter = (key: number, code: number): number => ((key << 5) | (code & 31)) & 0x7fff;
 
-/** The low byte of each character in and around the window. A letter of another script may pass for ASCII, which only adds a lead. */
-const bytes = Buffer.allocUnsafeSlow(SHORTEST_RUN + WINDOW + LONG_RUN);
+/** The low byte of each character in and around the window. A letter of another script may pass for ASCII here. */
+const bytes = Buffer.allocUnsafeSlow(SHORTEST_RUN + WINDOW + LONGEST_OPENING);
 
 /** Pairs of an index and a group: where a known key ends, and with group 0 where a run has become long enough. */
 function stopsIn(codes: Uint8Array, length: number, groupAt: Uint8Array, inRun: Int8Array): number[] {
@@ -52,30 +51,25 @@ function stopsIn(codes: Uint8Array, length: number, groupAt: Uint8Array, inRun: 
   return stops;
 }
 
-/** Of the run that starts there, up to `LONG_RUN`. It is 0 if the run is not busy. */
-function busyLengthAt(start: number, filled: number): number {
-  const limit = Math.min(filled, start + LONG_RUN);
-  let end = start;
-  let piece = 0;
-  let longestPiece = 0;
-  let humps = 0;
-  for (let previous = 0; end < limit; end++) {
-    const current = CLASSES[bytes[end] as number] as number;
-    if (current === 0) break;
-    piece = current === JOINER ? 0 : piece + 1;
-    if (piece > longestPiece) longestPiece = piece;
-    if (current === UPPER && previous !== UPPER && previous !== JOINER) humps++;
-    previous = current;
+/** What the low bytes show as one run may be several, parted by letters of another script. */
+function addBusyRuns(leads: Lead<unknown>[], text: string, from: number): void {
+  const { length } = text;
+  for (let start = from, end = from, code = 0; start === from || IN_RUN[code & 255] !== 0; start = ++end) {
+    let piece = 0;
+    let longestPiece = 0;
+    let humps = 0;
+    for (let previous = 0; ; end++) {
+      code = end < length ? text.charCodeAt(end) : 0;
+      const current = code < 128 ? (CLASSES[code] as number) : 0;
+      if (current === 0) break;
+      piece = current === JOINER ? 0 : piece + 1;
+      if (piece > longestPiece) longestPiece = piece;
+      if (current === UPPER && previous !== UPPER && previous !== JOINER) humps++;
+      previous = current;
+    }
+    if (end - start >= SHORTEST_RUN && (longestPiece >= 16 || humps >= 4))
+      leads.push({ start, end, shapes: undefined });
   }
-  return longestPiece >= 16 || humps >= 4 || end - start === LONG_RUN ? end - start : 0;
-}
-
-function runAt(text: string, start: number, length: number): Lead<never> {
-  if (length < LONG_RUN) return { start, end: start + length, shapes: undefined };
-  // As in the window, a character counts by its low byte.
-  let end = start + length;
-  while (end < text.length && IN_RUN[text.charCodeAt(end) & 255] !== 0) end++;
-  return { start, end, shapes: undefined };
 }
 
 function standsAt(opening: string, index: number): boolean {
@@ -115,7 +109,7 @@ export class Sieve<Shape extends { opens: string[] }> {
   private leadsInWindow(text: string, from: number): Lead<Shape>[] {
     // What came just before tells a run that starts from one that goes on.
     const base = Math.max(0, from - SHORTEST_RUN);
-    const filled = bytes.write(text.slice(base, from + WINDOW + LONG_RUN), 'latin1');
+    const filled = bytes.write(text.slice(base, from + WINDOW + LONGEST_OPENING), 'latin1');
     const stops = stopsIn(bytes, Math.min(filled, from + WINDOW - base), this.groupAt, this.inRun);
     const leads: Lead<Shape>[] = [];
     for (let at = 0; at < stops.length; at += 2) {
@@ -127,8 +121,7 @@ export class Sieve<Shape extends { opens: string[] }> {
         const start = base + last - 2;
         if (standsAt(opening, last - 2)) leads.push({ start, end: start + opening.length, shapes });
       }
-      const length = group.length === 0 ? busyLengthAt(last + 1 - SHORTEST_RUN, filled) : 0;
-      if (length > 0) leads.push(runAt(text, base + last + 1 - SHORTEST_RUN, length));
+      if (group.length === 0) addBusyRuns(leads, text, base + last + 1 - SHORTEST_RUN);
     }
     return leads;
   }

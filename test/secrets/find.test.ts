@@ -156,3 +156,14 @@ test('masking twice changes nothing more', () => {
   };
   fc.assert(fc.property(fc.array(piece, { maxLength: 6 }), check), { seed: 1, numRuns: 1500 });
 });
+
+const secretsOf = (text) => findSecrets(text).map(({ start, end }) => text.slice(start, end));
+
+test("a token is found when only a letter of another script parts it from a call's id", () => {
+  const token = `ghp_${'aB3xK9mQ2'.repeat(4)}`;
+  expect(secretsOf(`call_${'zX8cV7bN'.repeat(3)}中${token} 失败了`)).toEqual([token]);
+});
+
+test('a secret is found when its name is the end of the one before', () => {
+  expect(secretsOf('Cookie: sid=abcdefghijklmn,Cookie: sid=qrstuvwxyzabcd').at(-1)).toBe('qrstuvwxyzabcd');
+});

@@ -19,7 +19,7 @@ test('a run is a lead only if it is long, and busier than a path', () => {
 });
 
 test('leads are the same wherever a window ends', () => {
-  const word = fc.constantFrom(...OPENINGS, ' ', '\n', 'aB3xK9mQ2', 'src/a/b/', '0'.repeat(20), 'a/'.repeat(700));
+  const word = fc.constantFrom(...OPENINGS, ' ', '\n', 'aB3xK9mQ2', 'src/a/b/', '中', '0'.repeat(20), 'a/'.repeat(700));
   fc.assert(
     fc.property(fc.array(word, { maxLength: 12 }), fc.integer({ min: 0, max: 80 }), (words, overhang) => {
       const text = `\n${words.join('')}\n`;
@@ -28,6 +28,11 @@ test('leads are the same wherever a window ends', () => {
     }),
     { numRuns: 400, seed: 1 },
   );
+});
+
+test.each(['中', '是', 'б'])('%s parts two runs, though its low byte would join them', (letter) => {
+  const busy = 'aB3xK9mQ2'.repeat(3);
+  expect(found(`${letter}${busy}${letter}ab${letter}${letter}${busy}${letter}`, true)).toEqual([busy, busy]);
 });
 
 test('a run of several windows is one lead', () => {
