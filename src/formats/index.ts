@@ -140,8 +140,14 @@ export const FORMATS: Format[] = [
   },
   {
     from: 'transcript',
-    // Its banner, or a prompt and then an answer, with no other speaker's label ahead of them.
+    // Its banner, or a prompt and then an answer.
     text: /^(?:.*\n){0,12}?(?:[ ╭│▐▛█▜▌▗▖▝▘▟▙─✻]{2,80}(?:Welcome to )?Claude Code(?: v\d|!| research)|[>❯][ \u00A0].*\n(?:(?:[ ✻※∴].*)?\n){0,400}[⏺●] )/,
+    load: async () => (await import('./text/claude-export.ts')).readClaudeExport,
+  },
+  {
+    from: 'transcript',
+    // A copy of its screen from mid-session: a call and its result, with no speaker's label or code fence ahead.
+    text: /^(?:(?![ *#>[]{0,6}(?:[Uu]ser|USER|Human|[Yy]ou|Prompt)\b|[\w-]{1,39}: |```).*\n){0,400}?[⏺●] .*\n(?:(?: .*)?\n){0,12}? {2}⎿/,
     load: async () => (await import('./text/claude-export.ts')).readClaudeExport,
   },
   PASTED,

@@ -11,7 +11,7 @@ const INTERRUPTED =
 const DENIED =
   /^(?:The user has specified a rule|Tool execution denied by policy|Permission to .{1,400} has been denied)/;
 const FAILED =
-  /^(?:<tool_use_error>|Error: |Exit code [1-9]|File does not exist|File has (?:not been read|been (?:unexpectedly )?modified)|String to replace not found)/;
+  /^(?:<tool_use_error>|Error: |Exit code [1-9]|File does not exist|File content \(.{1,30}\) exceeds|File has (?:not been read|been (?:unexpectedly )?modified)|String to replace not found)/;
 
 /** How a call ended, where the text of its result says so. */
 export function outcomeOfText(text: string, otherwise: Outcome = 'ok'): Outcome {
@@ -32,10 +32,15 @@ const INJECTED =
   /^\s*(?:<(?:environment_context|user_instructions|user_info|session_context|hook_context|skill-context|turn_aborted|system_notification)[ >]|# AGENTS\.md instructions for |Here are the answers the other agent provided\.)/;
 /** What Cursor says in the person's place when a task in the background ends, and the buttons of Copilot Chat. */
 const IN_THEIR_NAME =
-  /^\s*(?:Briefly inform the user about the task result|Perform any necessary follow-up actions|@agent (?:Try Again\s*$|(?:Continue|Pause|Cancel|Enable|Accepted|Dismissed): "))/;
+  /^\s*(?:Briefly inform the user about the task result|Perform any necessary follow-up actions|Execute the selected diff-tab|@agent (?:Try Again\s*$|(?:Continue|Pause|Cancel|Enable|Accepted|Dismissed): "))/;
 const CODEX_REQUEST = '## My request for Codex:';
 
-export const isSaidForThem = (text: string): boolean => IN_THEIR_NAME.test(text);
+/** The Build button of a plan in Cursor sends this, under the plan's name. */
+const isPlanButton = (text: string): boolean =>
+  text.trimEnd().endsWith('completed all the to-dos.') &&
+  text.includes('Implement the plan as specified, it is attached for your reference.');
+
+export const isSaidForThem = (text: string): boolean => IN_THEIR_NAME.test(text) || isPlanButton(text);
 
 /** What a person said in a message of any agent's; empty when a program wrote all of it. */
 export function typedText(raw: string): string {

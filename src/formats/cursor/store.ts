@@ -10,11 +10,22 @@ import { mcpName } from '../tools.ts';
 import { outcomeOfText, typedText } from '../wording.ts';
 
 const [USER, ASSISTANT] = [1, 2];
+/** The `capabilityType` of the bubble that stands where the conversation was summarized. */
+const SUMMARY = 22;
 /** `;` follows `:`, so a range of keys is a prefix, and is found through the index. */
 const WITH_PREFIX = "FROM cursorDiskKV WHERE key > ? || ':' AND key < ? || ';'";
 
+const addedIn = (diff: unknown): string =>
+  listOf(fieldsOf(diff).lines)
+    .map(fieldsOf)
+    .flatMap(({ type, content }) => (type === 'added' ? (stringOf(content) ?? []) : []))
+    .join('\n');
+
 function addTool(recorder: Recorder, tool: Fields, model: string | undefined): void {
+  const { status, precomputedDiff } = fieldsOf(tool.additionalData);
   const input = { ...argumentsOf(tool.params), ...argumentsOf(tool.rawArgs) };
+  // Newer versions keep an edit's text only as the diff that they show.
+  if (precomputedDiff) input.streamingContent ??= addedIn(precomputedDiff);
   const { serverName, name } = fieldsOf(listOf(input.tools)[0]);
   const id = stringOf(tool.toolCallId)?.split('\n', 1)[0];
   const call = recorder.call(id, mcpName(serverName, name) ?? tool.name, input, model);
@@ -24,7 +35,9 @@ function addTool(recorder: Recorder, tool: Fields, model: string | undefined): v
     stringOf(error.modelVisibleErrorMessage ?? error.clientVisibleErrorMessage ?? error.input ?? result.input) ??
     (resultText(result) || (stringOf(tool.result) ?? ''));
   const stated =
-    tool.userDecision === 'rejected' || result.rejected === true ? 'declined' : outcomeOfStatus(tool.status);
+    tool.userDecision === 'rejected' || status === 'rejected' || result.rejected === true
+      ? 'declined'
+      : outcomeOfStatus(tool.status);
   const outcome = stated === 'error' ? outcomeOfText(text, stated) : stated;
   if (outcome) recorder.result(call, outcome, text, result.exitCodeV2 ?? result.exitCode);
 }
@@ -45,6 +58,7 @@ function addBubbles(recorder: Recorder, context: ReadContext, bubbles: Fields[],
       if (input || output || thinking || text) recorder.usage(model, { input, output, thinking: thinking ? 1 : 0 });
       recorder.reply(stringOf(text || rawText) ?? '');
       if (fieldsOf(toolFormerData).name) addTool(recorder, fieldsOf(toolFormerData), model);
+      if (bubble.capabilityType === SUMMARY) recorder.compaction();
       if (bubble.errorDetails) recorder.apiError(fieldsOf(bubble.errorDetails).message);
     } else context.unknown(type);
   }

@@ -51,17 +51,38 @@ export const readCursorTranscript: Reader = (input, context) =>
 
 const CALL = '[Tool call]';
 const ARGUMENT = / {2}[a-z_]\w*:/iy;
+/** Arguments that hold code, which may have lines like an argument's, and those that can follow one. */
+const HOLDS_CODE = new Set(['contents', 'old_string', 'new_string', 'command']);
+const FOLLOWS_EDIT = new Set(['path', 'old_string', 'new_string', 'replace_all']);
+const FOLLOWS_COMMAND = new Set([
+  'description',
+  'working_directory',
+  'required_permissions',
+  'is_background',
+  'block_until_ms',
+  'timeout',
+]);
 const MARK = /(?:user|assistant): *$|\[(?:Thinking|Tool call|Tool result)\]/my;
 
 /** The indented `name: value` lines under a call. A value's further lines follow it as they are. */
 function argumentsIn(lines: Lines): Fields {
   const input: Fields = {};
   const isArgument = (index: number): boolean => lines.opensWith(index, ARGUMENT);
+  const nameAt = (index: number): string => lines.at(index).slice(2, lines.at(index).indexOf(':'));
+  const names = new Set<string>();
+  function followsCode(index: number): boolean {
+    if (!isArgument(index)) return false;
+    const name = nameAt(index);
+    return (names.has('command') ? FOLLOWS_COMMAND : FOLLOWS_EDIT).has(name) && !names.has(name);
+  }
   for (let start = lines.find(isArgument), end = start; start < lines.length; start = end) {
-    end = lines.find(isArgument, start + 1);
-    const { text } = lines.part(start, end);
-    const colon = text.indexOf(':');
-    input[text.slice(2, colon)] = text.slice(colon + 1).trim();
+    const name = nameAt(start);
+    names.add(name);
+    end = lines.find(HOLDS_CODE.has(name) ? followsCode : isArgument, start + 1);
+    input[name] ??= lines
+      .part(start, end)
+      .text.slice(name.length + 3)
+      .trim();
   }
   return input;
 }
@@ -75,6 +96,8 @@ export const readCursorText: Reader = (input) =>
       const first = lines.first(index);
       if (!(first === 'u' || first === 'a' || (first === '[' && !isUser)) || !lines.opensWith(index, MARK))
         return undefined;
+      // A key in YAML that a call writes has its value indented under it.
+      if (first === 'u' && !isUser && index > 0 && lines.first(index + 1) === ' ') return undefined;
       if (first !== '[') isUser = first === 'u';
       return lines.at(index);
     }

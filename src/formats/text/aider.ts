@@ -4,18 +4,19 @@ import type { Reader } from '../../model/format.ts';
 import { ORIGINS } from '../origins.ts';
 import { Recorder, uncached } from '../recorder.ts';
 import { editsIn } from './aider-edits.ts';
+import { isAiders, voicesOf } from './aider-voices.ts';
 import { Lines, linesOf } from './lines.ts';
-import { codeLines, sectionsOf } from './sections.ts';
+import { sectionsOf } from './sections.ts';
 
 const QUESTION = /^(.{1,200}\?) (?:\(Y\)es\S*.{0,80}: ?|\[[yn]\w*\]:? ?)?([a-z]*)$/i;
+/** Older versions name the file in the question, and newer ones above it. */
+const FILE_IN_QUESTION = /^Allow (?:creation of new file|edits to(?! file that)) (.+?)(?:\?| which was not previously)/;
 const REPORT = /^(?:Aider v|Main model: |Models?: |Tokens: |Applied edit to |Commit |Removed: |Running |\^C )/;
 const FROM_AIDER = /^# (?:Fix any errors below|Question: )/;
 /** A person may well repeat a shorter answer, such as a file's name. */
 const SHORTEST_PLAN = 80;
 const FIGURE = /(\d[\d.,]{0,14})([kM]?) (sent|received|cache hit|cache write)/g;
 const UNITS: Record<string, number> = { k: 1e3, M: 1e6 };
-
-type Voice = 'user' | 'aider' | 'model';
 
 /** One turn, as far as `/undo` and Ctrl-C need to know it. */
 interface Exchange {
@@ -37,6 +38,12 @@ function tokensIn(report: string): Record<string, number | undefined> {
   for (const [, amount = '', unit = '', name = ''] of report.matchAll(FIGURE))
     tokens[name] = Number(amount.replaceAll(',', '')) * (UNITS[unit] ?? 1);
   return tokens;
+}
+
+function withoutThinking(answer: Lines): Lines {
+  const first = answer.find((index) => answer.widthOf(index) > 0);
+  if (!answer.at(first).startsWith('<think')) return answer;
+  return answer.part(answer.find((index) => answer.at(index).includes('</think'), first) + 1);
 }
 
 class Run {
@@ -63,7 +70,8 @@ class Run {
     this.recorder.prompt(text);
   }
 
-  addAnswer(lines: Lines): void {
+  addAnswer(whole: Lines): void {
+    const lines = withoutThinking(whole);
     const { text } = lines;
     if (text.trim() === '' || this.exchanges.length === 0) return;
     this.echo = text.length > SHORTEST_PLAN ? text.trimStart() : undefined;
@@ -82,12 +90,15 @@ class Run {
     if (word === 'Aider v') this.version = first;
     else if (word?.startsWith('M')) this.model = first;
     else if (word === 'Removed: ') this.undo(first);
+    else if (text.endsWith('reset and removed from git.')) this.undo(/ommit `?(\w+)`? was reset/.exec(text)?.[1] ?? '');
     else if (!exchange) return;
     else if (word === 'Tokens: ') this.addTokens(exchange, rest);
     else if (word === 'Applied edit to ') this.done('edit', this.editOf(rest));
     else if (!this.isAsking) return;
-    else if (word === 'Commit ') exchange.commits.add(first);
-    else if (word === 'Running ') this.done('shell', { command: rest });
+    else if (word === 'Commit ') {
+      // Before it edits, aider commits the person's own changes, and `/undo` leaves those.
+      if (!subject.startsWith('Committing ')) exchange.commits.add(first);
+    } else if (word === 'Running ') this.done('shell', { command: rest });
     else if (word === '^C ') {
       // It also appears when the person only quits.
       if (!exchange.isAnswered) recorder.interrupt();
@@ -97,8 +108,10 @@ class Run {
     } else if (text.includes('? ') && /^[nsd]/i.test(QUESTION.exec(text)?.[2] ?? '')) {
       if (text.startsWith('Run shell command'))
         recorder.result(recorder.implied('shell', { command: subject }, model), 'declined', '');
-      else if (/^(?:Create new file|Allow (?:edits|creation))/.test(text))
-        recorder.result(recorder.implied('edit', this.editOf(subject), model), 'declined', '');
+      else if (/^(?:Create new file|Allow (?:edits|creation))/.test(text)) {
+        const path = FILE_IN_QUESTION.exec(text)?.[1] ?? subject;
+        recorder.result(recorder.implied('edit', this.editOf(path), model), 'declined', '');
+      }
     }
   }
 
@@ -130,46 +143,6 @@ class Run {
   }
 }
 
-const isAiders = (line: string): boolean => line === '>' || line.startsWith('> ');
-
-function voiceAt(lines: Lines, index: number): Voice {
-  const first = lines.first(index);
-  if (first === '#') return /^####(?: |$)/.test(lines.at(index)) ? 'user' : 'model';
-  return first === '>' && isAiders(lines.at(index)) ? 'aider' : 'model';
-}
-
-/** aider ends its own lines with two spaces, and a model's `####` heading or quotation has none. */
-function voicesOf(lines: Lines): Voice[] {
-  const voices: Voice[] = [];
-  for (let index = 0; index < lines.length; index++) voices.push(voiceAt(lines, index));
-  const isSigned = (index: number): boolean => voices[index] !== 'model' && lines.at(index).endsWith('  ');
-  if (lines.some(isSigned))
-    return voices.map((voice, index) => (isSigned(index) || index === lines.length - 1 ? voice : 'model'));
-  // An editor trimmed the file. A heading in mid-answer is then told by the report of tokens that ends every answer.
-  const inCode = codeLines(lines);
-  const hasReports = lines.some((index) => lines.at(index).startsWith('> Tokens: '));
-  let last: Voice = 'aider';
-  return voices.map((seeming, index) => {
-    const voice = inCode[index] ? 'model' : seeming;
-    if (lines.at(index).trim() === '') return 'model';
-    last = voice === 'user' && last === 'model' && hasReports ? 'model' : voice;
-    return last;
-  });
-}
-
-/**
- * Of a message of aider's in several lines only the first has its sign. An answer follows an empty line,
- * so what follows aider's own words without one is still aider's.
- */
-function withContinuations(lines: Lines, voices: Voice[]): Voice[] {
-  for (let index = 1; index < lines.length; index++) {
-    const above = voices[index - 1];
-    if (voices[index] !== 'model' || above === 'model' || lines.widthOf(index) === 0) continue;
-    if (above === 'aider' || lines.at(index).startsWith('> ')) voices[index] = 'aider';
-  }
-  return voices;
-}
-
 /** A block of aider's lines as its messages, each with its place in the block. */
 const messagesIn = (block: Lines): { text: string; at: number }[] =>
   sectionsOf(block, (index) => isAiders(block.at(index))).sections.map(({ line, body }) => ({
@@ -188,7 +161,7 @@ const messagesIn = (block: Lines): { text: string; at: number }[] =>
 
 function readRun(lines: Lines, firstLine: number, started: number | undefined): Run {
   const run = new Run();
-  const voices = withContinuations(lines, voicesOf(lines));
+  const voices = voicesOf(lines);
   for (let start = 0, end = 0; start < lines.length; start = end) {
     while (end < lines.length && voices[end] === voices[start]) end++;
     const block = lines.part(start, end);
@@ -198,6 +171,7 @@ function readRun(lines: Lines, firstLine: number, started: number | undefined): 
       run.addInput(
         block
           .toArray()
+          .filter((line) => line !== '')
           .map((line) => line.slice(5).trimEnd())
           .join('\n')
           .trim(),

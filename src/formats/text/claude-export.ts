@@ -1,42 +1,42 @@
-import type { Fields } from '../../common/json.ts';
-import type { Outcome } from '../../model/event.ts';
 import type { Reader } from '../../model/format.ts';
 import { ORIGINS } from '../origins.ts';
 import { Recorder } from '../recorder.ts';
-import { verbOf } from '../tools.ts';
-import { outcomeOfText, recordUserText } from '../wording.ts';
+import { recordUserText } from '../wording.ts';
+import { addBareResult, addCall, addFolded, isWrapped, toolOfBareResult } from './claude-calls.ts';
 import { type Lines, linesOf } from './lines.ts';
-import { sectionsOf } from './sections.ts';
+import { type Section, sectionsOf } from './sections.ts';
 
 // The export is the terminal's screen: every message starts with its sign in the first column.
 
-const SIGN = /^(?:([>❯])|([⏺●])\uFE0F?|[✻※∴!╭─═])(?:[ ─═]|$)(.*)/s;
-const CALL = /^([A-Z][A-Za-z]*(?: [A-Z][a-z]+)?|[\w:. -]{1,80} \(MCP\))\((.*)\)(?: \w+: .{1,40})?$/s;
+const SIGN = /^(?:([>❯])|([⏺●])\uFE0F?|[✻✢✳✶✽※∴!╭─═]|·(?= \S+…))(?:[ ─═]|$)(.*)/s;
+/** A running call's sign blinks, and a copy of the screen may catch it while it is off. */
+const UNSIGNED_CALL = / {0,2}(?:Bash|Read|Update|Write|Search|Task|Fetch)\(/y;
 /** How a line ends that stands for calls which the screen has folded away. */
 const FOLDED = /\(ctrl\+\w\s+to\s+expand\)$/;
 const API_ERROR = /^(?:API Error\b|Credit balance|You've hit your|[\w -]{1,30} limit reached|Please run \/login)/;
-/** Tools that the screen shows under another name. */
-const SHOWN_AS = new Map([
-  ['Update', 'Edit'],
-  ['Create', 'Write'],
-  ['Search', 'Grep'],
-  ['Fetch', 'WebFetch'],
-  ['Web Search', 'WebSearch'],
-  ['Explore', 'Task'],
-  ['Plan', 'Task'],
-  ['Update Todos', 'TodoWrite'],
-]);
-const DIFF_LINE = /^\d+ ([+-]) {0,2}(.*)/gm;
+/** What some versions write after a command's name. */
+const PROGRESS = /^(\/\S+) is (?:running|[a-z]+ing [a-z ]{1,40})…/;
+const BANNER = /^[ ╭│▐▛█▜▌▗▖▝▘▟▙─✻]{2,80}(?:Welcome to )?Claude Code(?: v\d|!)/;
 const NARROWEST_SCREEN = 70;
-const MARGIN = 2;
+const MARGINS = 4;
 
 type Mark = { voice: 'user' | 'agent' | 'folded' | 'client'; first: string };
 
+function isUnsignedCall(lines: Lines, index: number): boolean {
+  if ((index > 0 && lines.widthOf(index - 1) > 0) || !lines.opensWith(index, UNSIGNED_CALL)) return false;
+  const next = lines.part(index + 1, index + 12);
+  return next.at(next.find((at) => !/^(?: {6}|$)/.test(next.at(at)))).startsWith('  ⎿');
+}
+
 function markOn(lines: Lines, index: number, mayFold: Set<number>): Mark | undefined {
   const first = lines.first(index);
+  if (first === '\n') return undefined;
+  if (isUnsignedCall(lines, index)) return { voice: 'agent', first: lines.at(index) };
   if (first !== ' ') {
-    const sign = first === '\n' ? null : SIGN.exec(lines.at(index));
-    return sign ? { voice: sign[1] ? 'user' : sign[2] ? 'agent' : 'client', first: sign[3] ?? '' } : undefined;
+    const sign = SIGN.exec(lines.at(index));
+    // What stands in the input box has not been sent.
+    const isPrompt = sign?.[1] && !(lines.first(index - 1) === '─' && lines.first(index + 1) === '─');
+    return sign ? { voice: isPrompt ? 'user' : sign[2] ? 'agent' : 'client', first: sign[3] ?? '' } : undefined;
   }
   if (mayFold.size === 0 || !mayFold.has(index)) return undefined;
   const line = lines.at(index);
@@ -45,67 +45,27 @@ function markOn(lines: Lines, index: number, mayFold: Set<number>): Mark | undef
   return isFolded ? { voice: 'folded', first: line } : undefined;
 }
 
-/** A line was wrapped, and not typed so, where the next word had no room on it. */
-function unwrapped(lines: string[], width: number): string {
-  let text = '';
-  for (const [index, line] of lines.entries()) {
-    const above = lines[index - 1] ?? '';
-    const words = line.trimStart();
-    const word = above === '' || words === '' ? 0 : (words.indexOf(' ') + 1 || words.length + 1) - 1;
-    const isWrapped = word > 0 && MARGIN + above.length + 1 + word > width - MARGIN;
-    text += isWrapped ? ` ${words}` : `\n${line}`;
+function promptOf(first: string, own: string[], width: number): string {
+  let above = first.trimEnd();
+  let text = above[0] === '/' ? above.replace(PROGRESS, '$1') : above;
+  for (const padded of own) {
+    const line = padded.replace(/^ {1,2}/, '').trimEnd();
+    text += isWrapped(above, line, width - MARGINS) ? ` ${line.trimStart()}` : `\n${line}`;
+    above = line;
   }
   return text.trim();
 }
 
-/** The numbered lines of a diff on the screen that have this sign. */
-function diffSide(result: string, sign: '+' | '-'): string {
-  const lines: string[] = [];
-  for (let match = DIFF_LINE.exec(result); match; match = DIFF_LINE.exec(result))
-    if (match[1] === sign) lines.push(match[2] as string);
-  return lines.join('\n');
-}
-
-function argumentsOf(tool: string, shown: string, result: string): Fields {
-  const verb = verbOf(tool);
-  // A long command is wrapped, and a wrap cannot be told from a line break but where the shell needs one.
-  if (verb === 'shell')
-    return { command: shown.includes('\n') && !shown.includes('<<') ? shown.replace(/(?<!\\)\n/g, ' ') : shown };
-  const joined = shown.replaceAll('\n', '');
-  if (verb === 'edit' && result.startsWith('Wrote '))
-    return { path: joined, content: result.replace(/^.*\n?/, '').replace(/^\d+ ?|^… \+\d.*/gm, '') };
-  if (verb === 'edit') return { path: joined, new_string: diffSide(result, '+'), old_string: diffSide(result, '-') };
-  if (verb === 'read') return { path: joined.split(' · ', 1)[0] };
-  if (verb === 'fetch') return { url: joined };
-  return verb === 'search' ? { pattern: /pattern: "(.*?)"(?:,|$)/.exec(joined)?.[1] } : { input: shown };
-}
-
-const outcomeOf = (result: string): Outcome =>
-  /^(?:No \(tell Claude|Tool use rejected|Not run · rejected)/.test(result)
-    ? 'declined'
-    : outcomeOfText(result, /^Error\b/.test(result) ? 'error' : 'ok');
-
-function addAnswer(recorder: Recorder, said: string, result: string | undefined): void {
-  const match = CALL.exec(said);
-  const name = said === 'Update Todos' ? said : match?.[1];
-  const tool = name && (SHOWN_AS.get(name) ?? name);
-  if (tool && (result !== undefined || verbOf(tool) !== 'other')) {
-    const call = recorder.call(undefined, tool, argumentsOf(tool, match?.[2] ?? '', result ?? ''));
-    if (tool.endsWith('(MCP)')) call.verb = 'mcp';
-    if (result === undefined) return;
-    recorder.result(call, outcomeOf(result), result, Number(/^(?:Error: )?Exit code (\d+)/.exec(result)?.[1] ?? 0));
-  } else if (said.startsWith('API Error')) recorder.apiError(said);
-  else if (!said.endsWith('expand)') || !FOLDED.test(said)) recorder.reply(said);
-}
-
-/** Of the calls that are folded away, the screen still shows a command that was stopped. */
-function addFolded(recorder: Recorder, summary: string, results: string[]): void {
-  const [shown = '', ending = ''] = results;
-  if (!shown.startsWith('$ ')) return;
-  const call = recorder.call(undefined, 'Bash', argumentsOf('Bash', shown.slice(2), ''));
-  const outcome = ending === '' ? 'unknown' : outcomeOf(ending);
-  // Esc at the question, and Esc while the command runs, have the same words.
-  recorder.result(call, outcome === 'interrupted' && /did not run/i.test(summary) ? 'declined' : outcome, ending);
+function addAnswer(recorder: Recorder, said: string, results: string[], width: number): void {
+  const bare = said === 'Update Todos' ? [] : results.filter(toolOfBareResult);
+  const own = bare.length === 0 ? results : results.filter((result) => !toolOfBareResult(result));
+  if (said.startsWith('API Error')) recorder.apiError(said);
+  else if (said.startsWith('Compact summary (')) recorder.compaction();
+  else if (!addCall(recorder, said, own.length > 0 ? own.join('\n') : undefined, width)) {
+    const isClients = said.startsWith('How is Claude doing this') || (said.endsWith('expand)') && FOLDED.test(said));
+    if (!isClients) recorder.reply(said);
+  }
+  for (const result of bare) addBareResult(recorder, result);
 }
 
 /** A message's own lines, and the text after each `⎿` under it. */
@@ -122,31 +82,53 @@ function partsOf(body: Lines): { own: string[]; results: string[] } {
   return { own, results };
 }
 
-function screenWidthOf(lines: Lines): number {
-  let longest = 0;
-  for (let index = 0; index < lines.length; index++)
-    if (lines.widthOf(index) > longest) longest = Math.max(longest, lines.at(index).trimEnd().length);
-  return longest < NARROWEST_SCREEN ? Infinity : longest;
+/** Newer versions pad prompts to the screen's width, and leave their own notes unwrapped. */
+function screenWidthOf(lines: Lines, sections: Section<Mark>[]): number {
+  let width = 0;
+  for (const { mark, line } of sections)
+    if (mark.voice === 'user' && mark.first.endsWith('   ')) width = Math.max(width, lines.widthOf(line - 1));
+  if (width < NARROWEST_SCREEN)
+    for (let index = 0; index < lines.length; index++)
+      if (lines.widthOf(index) > width && lines.first(index) !== '※')
+        width = Math.max(width, lines.at(index).trimEnd().length);
+  return width < NARROWEST_SCREEN ? Infinity : width;
+}
+
+/** The client draws the whole session anew, banner and all, and a terminal's scrollback keeps every drawing. */
+function withoutRedrawn(lines: Lines, sections: Section<Mark>[]): Section<Mark>[] {
+  const banners = lines.holding('Claude Code').filter((index) => BANNER.test(lines.at(index)));
+  if (banners.length < 2) return sections;
+  const drawings: Section<Mark>[][] = [[], ...banners.map(() => [])];
+  let at = 0;
+  for (const section of sections) {
+    while (section.line > (banners[at] ?? Infinity)) at++;
+    drawings[at]?.push(section);
+  }
+  const openings = drawings.map((drawing) => {
+    const messages = drawing.filter(({ mark }) => mark.voice !== 'client');
+    return messages.slice(0, 2).map(({ mark }) => mark.first.trim().slice(0, 30));
+  });
+  return drawings.flatMap((drawing, index) =>
+    openings[index]?.every((words, place) => words === openings[index + 1]?.[place]) ? [] : drawing,
+  );
 }
 
 export const readClaudeExport: Reader = (input) => {
   const lines = linesOf(input);
-  const width = screenWidthOf(lines);
   const mayFold = new Set(lines.holding('(ctrl+'));
   const { before, sections } = sectionsOf(lines, (index) => markOn(lines, index, mayFold));
+  const width = screenWidthOf(lines, sections);
   const recorder = new Recorder();
-  for (const { mark, body, line } of sections) {
+  for (const { mark, body, line } of withoutRedrawn(lines, sections)) {
     const { voice, first } = mark;
     const { own, results } = partsOf(body);
     const last = results.at(-1) ?? '';
     recorder.at(line);
-    if (voice === 'user') {
-      const typed = [first.trimEnd()].concat(own.map((text) => text.replace(/^ {1,2}/, '').trimEnd()));
-      recordUserText(recorder, unwrapped(typed, width));
-    } else if (voice === 'agent') {
+    if (voice === 'user') recordUserText(recorder, promptOf(first, own, width));
+    else if (voice === 'agent') {
       let said = first.trim();
       for (const text of own) said += `\n${text.trim()}`;
-      addAnswer(recorder, said.trim(), results.length > 0 ? results.join('\n') : undefined);
+      addAnswer(recorder, said.trim(), results, width);
     } else if (voice === 'folded') addFolded(recorder, first, results);
     else if (first.includes('Conversation compacted')) recorder.compaction();
     if (/^Interrupted(?: by user| ·)/.test(last)) recorder.interrupt();

@@ -11,12 +11,15 @@ export interface Label {
   margin: string;
   /** 2 names a speaker for certain, 1 may also start a line of prose, and 0 is a bare word on a line. */
   strength: number;
+  /** The exact way in which a program wrote it, where it is a heading or ends in `said`. */
+  form?: string;
 }
 
+export const COPILOT = 'GitHub Copilot';
 const USERS = 'user|human|you|me|prompt|question|developer';
 const AGENTS =
-  'assistant|ai(?: assistant)?|chatgpt|gpt(?:-[\\w.]{1,12})?|claude(?: code)?|gemini|(?:github )?copilot|cursor|codex|grok|deepseek|perplexity|bard|llm|bot|agent|model|response|answer';
-const ALSO_PROSE = /^(?:you|me|prompt|question|developer|cursor|llm|bot|agent|model|response|answer)$/i;
+  'assistant|ai(?: assistant)?|chatgpt|gpt(?:-[\\w.]{1,12})?|claude(?: code)?|gemini|(?:github )?copilot|cursor|codex|grok|deepseek|perplexity|bard|llm|bot|agent|planner|model|response|answer';
+const ALSO_PROSE = /^(?:you|me|prompt|question|developer|cursor|llm|bot|agent|planner|model|response|answer)$/i;
 const ASIDE = String.raw`(?: ?[([][^()[\]]{1,80}[)\]])?`;
 /** A model's version, or a turn's number. */
 const NUMBERED = String.raw`((?: (?:\d[\w.]{0,5}|sonnet|opus|haiku|pro|flash|mini)){0,3})`;
@@ -28,7 +31,7 @@ const OPENING = [
 ].join('');
 const LABEL = new RegExp(
   [
-    `^${OPENING}${NUMBERED}( said| asked| replied)?${ASIDE}`,
+    `^${OPENING}${NUMBERED}(?:( said| asked| replied| responded)|( input| response))?${ASIDE}`,
     String.raw`[*_"'”’\]>]{0,3}${ASIDE}(?: [=-]{2,40})?(?: ?([:：]|>(?= )|(?<= )[-–—](?= ))(?:[*_]{1,3}(?=\s|$)|["”\]](?=\s|$))?(.*)|\s*)$`,
   ].join(''),
   'is',
@@ -38,17 +41,19 @@ const MAY_BE_LABEL = new RegExp(OPENING, 'iy');
 function labelOn(line: string, index: number): Label | undefined {
   const match = LABEL.exec(line);
   if (!match) return undefined;
-  const [, margin = '', dress, user, agent, numbered, said, colon, rest = ''] = match;
+  const [, margin = '', dress, user, agent, numbered, said, noun, colon, rest = ''] = match;
   const name = user ?? agent;
   // `user:root` and `user://` are no labels.
   if (name === undefined || (name === name.toLowerCase() && colon === ':' && /^\S/.test(rest) && !dress))
     return undefined;
   const isPlain = (colon === undefined || colon === ':' || colon === '：') && !(numbered && user);
-  const isSure = isPlain && (said ? said === ' said' || colon !== undefined : !ALSO_PROSE.test(name));
+  const isSure = isPlain && !noun && (said ? said === ' said' || colon !== undefined : !ALSO_PROSE.test(name));
   const strength = !colon && !dress && !said ? 0 : isSure ? 2 : 1;
   // `**User:**hello` closes its emphasis with no space after.
   const words = /[*_]$/.test(dress ?? '') && !/^[^:：]*[*_][:：]/.test(line) ? rest.replace(/^[*_]{2}/, '') : rest;
-  return { index, isUser: user !== undefined, name, rest: words, margin: margin.replace(/\d+/, '1'), strength };
+  const isByProgram = margin === '' && rest.trim() === '' && (said === ' said' || dress?.[0] === '#');
+  const form = isByProgram ? `${dress}${name}${said ?? noun ?? ''}` : undefined;
+  return { index, isUser: user !== undefined, name, rest: words, margin: margin.replace(/\d+/, '1'), strength, form };
 }
 
 /** Each side's labels of the surest kind that it has: `Model: gpt-4` is prose where `Assistant:` names the speaker. */
@@ -62,19 +67,39 @@ function surest(labels: Label[]): Label[] {
   );
 }
 
-/** VS Code's "Copy All" calls the person by their GitHub name, which starts the text. */
-function labelsOfAccount(lines: Lines, others: Label[]): Label[] {
-  const name = /^([\w-]{1,39}): /.exec(lines.at(lines.find((index) => lines.at(index).trim() !== '')))?.[1];
-  if (name === undefined || !others.some((label) => label.name === 'GitHub Copilot' && label.rest !== '')) return [];
-  if (others.some((label) => label.name === name)) return [];
-  return lines
-    .toArray()
-    .flatMap((line, index) =>
-      line.startsWith(`${name}: `)
-        ? [{ index, isUser: true, name, rest: line.slice(name.length + 1), margin: '', strength: 2 }]
-        : [],
-    );
+/** A page or an exporter writes each side's label in one form throughout, and any other label is part of a message. */
+function inProgramsForm(labels: Label[]): Label[] | undefined {
+  const [first] = labels;
+  const other = first?.form && labels.find(({ isUser, form }) => form && isUser !== first.isUser);
+  if (!first || !other) return undefined;
+  const own = labels.filter(({ form }) => form === first.form || form === other.form);
+  const alternate = (some: Label[]): boolean => some.every(({ isUser }, at) => isUser !== some[at - 1]?.isUser);
+  // Someone who pastes several pieces may mix forms, and their turns then alternate only with all of them.
+  return !alternate(own) && alternate(labels) ? undefined : own;
 }
+
+/** VS Code's "Copy All" calls the person by their GitHub name: the one that stands ahead of the most answers. */
+function labelsOfCopyAll(lines: Lines, labels: Label[]): Label[] | undefined {
+  const answers = labels.filter(({ name, rest, margin }) => name === COPILOT && rest !== '' && margin === '');
+  const first = labels.find(({ strength }) => strength === 2);
+  if (answers.length === 0 || first?.isUser) return undefined;
+  const byName = new Map<string, Label[]>();
+  for (let index = 0, turn = 0, turnStart = 0; index < lines.length; index++) {
+    if (index === answers[turn]?.index) [turn, turnStart] = [turn + 1, index];
+    const line = index === 0 || lines.widthOf(index - 1) === 0 ? lines.at(index) : '';
+    const name = /^([\w-]{1,39}): /.exec(line)?.[1];
+    if (name === undefined) continue;
+    const named = byName.get(name) ?? [];
+    const label = { index, isUser: true, name, rest: line.slice(name.length + 1), margin: '', strength: 2 };
+    if ((named.at(-1)?.index ?? -1) < turnStart) byName.set(name, named).get(name)?.push(label);
+  }
+  const opensChat = (named: Label[]): boolean => (named[0] as Label).index < (answers[0] as Label).index;
+  const [prompts] = [...byName.values()].filter(opensChat).sort((a, b) => b.length - a.length);
+  return prompts?.concat(answers).sort((a, b) => a.index - b.index);
+}
+
+/** A browser's exporter names the account above the chat, in a list of facts. */
+const isAccount = (lines: Lines, { index }: Label): boolean => lines.at(index + 1).startsWith('**Created:**');
 
 /** The labels that name a speaker, as opposed to those quoted in a message. */
 export function speakersIn(lines: Lines): Label[] {
@@ -84,8 +109,10 @@ export function speakersIn(lines: Lines): Label[] {
     const label = !inCode[index] && lines.opensWith(index, MAY_BE_LABEL) && labelOn(lines.at(index), index);
     if (label) found.push(label);
   }
-  const ofAccount = found.some(({ isUser, strength }) => isUser && strength === 2) ? [] : labelsOfAccount(lines, found);
-  const labels = surest(found.concat(ofAccount).sort((a, b) => a.index - b.index));
+  if (found[0] && isAccount(lines, found[0])) found.shift();
+  const written = inProgramsForm(found) ?? labelsOfCopyAll(lines, found);
+  if (written) return written;
+  const labels = surest(found);
   const user = labels.find(({ isUser }) => isUser);
   const isAligned = ({ margin }: Label): boolean => margin.length < 2 || margin === user?.margin;
   // In some pastes every answer is quoted or indented, and no prompt is.

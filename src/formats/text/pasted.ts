@@ -2,15 +2,22 @@ import type { Reader } from '../../model/format.ts';
 import { UnknownFormat } from '../detect.ts';
 import { ORIGINS } from '../origins.ts';
 import { Recorder } from '../recorder.ts';
-import { type Label, speakersIn } from './labels.ts';
+import { isSaidForThem, typedText } from '../wording.ts';
+import { COPILOT, type Label, speakersIn } from './labels.ts';
 import { Lines, linesOf } from './lines.ts';
 import { withoutRule } from './sections.ts';
 
 /** What comes along when a chat is copied from a web page. */
-const PAGE_FOOTER = /^(?:ChatGPT|Claude|Gemini) can make mistakes\b/;
+const PAGE_FOOTER = /^(?:(?:ChatGPT|Claude|Gemini) (?:is AI and )?can make mistakes\b|Powered by \[?\w+ Exporter)/;
+/** The time that exporters put under a label. */
+const STAMP =
+  /^(?:> |message time: |\[)?\d{1,4}[/.-]\d\d?[/.-]\d{1,4},? \d\d?:\d\d(?::\d\d)?(?:\s[AP]M)?(?: [A-Z]{3,4})?\]?\n\n/;
 
 /** A tag that closes a message, or the time above each entry of Copilot CLI's `/share`. */
 const ENDING = /^(?:<\/(?:user|human|assistant)>|<sub>.{1,40}<\/sub>)\s*$/i;
+
+/** In lines. */
+const LONGEST_COMMAND = 40;
 
 /** A whole chat may have been copied with the fence around it. */
 function withoutOuterFence(lines: Lines): Lines {
@@ -29,7 +36,7 @@ function messageOf(lines: Lines, { index, rest, margin, isUser }: Label, end: nu
   for (; length < own.length; length++) {
     const first = own.first(length);
     if (first === '<' && ENDING.test(own.at(length))) break;
-    hasFooter ||= (first === 'C' || first === 'G') && PAGE_FOOTER.test(own.at(length));
+    hasFooter ||= (first === 'C' || first === 'G' || first === 'P') && PAGE_FOOTER.test(own.at(length));
   }
   const body = own.part(0, length);
   const isSetOff = margin !== '' && /^[ \t>]+$/.test(margin);
@@ -52,7 +59,32 @@ function messageOf(lines: Lines, { index, rest, margin, isUser }: Label, end: nu
           .map(tidy)
           .join('\n')
       : body.text;
-  return withoutRule(rest.trim() === '' ? text : `${rest.trimEnd()}\n${text}`);
+  const opening = rest.trim();
+  // Claude's page has a heading for screen readers, which repeats the message's first words.
+  const isRepeated = / (?:said|responded): /.test(lines.at(index).slice(0, 24)) && text.trimStart().startsWith(opening);
+  if (opening !== '' && !isRepeated) return withoutRule(`${opening}\n${text}`);
+  return withoutRule(text).replace(STAMP, '').trimStart();
+}
+
+/** A paste of a coding agent's chat holds what its client said in the person's name. */
+const typedIn = (text: string): string =>
+  text.endsWith('</user_query>') ? typedText(text) : isSaidForThem(text) ? '' : text;
+
+/** Windsurf and Antigravity list the agent's steps in italics, also under the person's words. */
+const withoutSteps = (text: string): string =>
+  text.split(/^\*(?:Viewed|Listed|Edited|Checked|Updated|Searched|Grep searched|User accepted) /m, 1)[0] as string;
+
+/** The commands that their exports and VS Code's "Copy All" name. None says how one ended. */
+function addCommands(recorder: Recorder, message: Lines, firstLine: number): void {
+  for (const index of message.holding(' command')) {
+    const opening = /^(?:(?:GitHub Copilot: )?Ran terminal command: |\*User accepted the command `)/.exec(
+      message.at(index),
+    );
+    if (!opening) continue;
+    const end = message.part(0, index + LONGEST_COMMAND).find((at) => message.widthOf(at) === 0, index);
+    const command = message.part(index, end).text.slice(opening[0].length).trimEnd().replace(/`\*$/, '');
+    recorder.at(firstLine + index).implied('shell', { command });
+  }
 }
 
 export const readPasted: Reader = (input, { named }) => {
@@ -69,8 +101,11 @@ export const readPasted: Reader = (input, { named }) => {
   const recorder = new Recorder();
   for (const [at, label] of speakers.entries()) {
     const text = messageOf(lines, label, speakers[at + 1]?.index);
-    if (label.isUser) recorder.at(label.index + 1).prompt(text);
-    else if (recorder.head !== null) recorder.at(label.index + 1).reply(text);
+    recorder.at(label.index + 1);
+    const hasSteps = label.name === COPILOT || /User Input$|Planner Response$/.test(label.form ?? '');
+    if (label.isUser) recorder.prompt(typedIn(hasSteps ? withoutSteps(text) : text));
+    else if (recorder.head !== null) recorder.reply(text);
+    if (hasSteps) addCommands(recorder, lines.part(label.index, speakers[at + 1]?.index), label.index + 1);
   }
   const title = lines
     .part(0, speakers[0]?.index)

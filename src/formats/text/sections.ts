@@ -57,7 +57,8 @@ export function codeLines(lines: Lines, ignored?: Uint8Array): Uint8Array {
     const { 1: fence, 2: info } = (!ignored?.[index] && FENCE.exec(lines.at(index))) || [];
     if (fence === undefined || (open && !fence.startsWith(open.fence))) continue;
     const language = info?.trim() ?? '';
-    if (open && language === '') {
+    // People go on typing after the fence that ends their paste.
+    if (open && (language === '' || (info?.[0] === ' ' && language.includes(' ')))) {
       open.end = index;
       blocks.push(open);
       open = undefined;

@@ -1,4 +1,4 @@
-import { type Fields, fieldsOf, parseJson } from '../../common/json.ts';
+import { type Fields, fieldsOf, parseJson, stringOf } from '../../common/json.ts';
 import type { Outcome, Verb } from '../../model/event.ts';
 import { wasRefused } from '../copilot/confirmation.ts';
 import { diffLines } from '../patch.ts';
@@ -21,8 +21,13 @@ const TOOL_OF_WORD: Record<string, string> = {
   Edit: 'edit_file',
   Delete: 'delete_file',
   Run: 'run_terminal_cmd',
+  Cancelled: 'unknown',
+  diff: 'edit_file',
+  bash: 'run_terminal_cmd',
 };
 
+/** The height of an element that holds only its tool's name. */
+const EMPTY_LINES = 4;
 const EXIT_CODE = /(?:^Exit code:?|\nProcess exited with code) (\d+)/;
 
 interface Block {
@@ -49,18 +54,54 @@ function split(lines: Lines): { prose: string; blocks: Block[] } {
   return { prose: prose.join('\n'), blocks };
 }
 
+/** A tool that has no rendering of its own lists its arguments, each as a name and a value in backticks. */
+function listedIn(prose: string): Fields {
+  const listed: Fields = {};
+  const start = prose.indexOf('**Input:**');
+  if (start < 0) return listed;
+  for (const item of prose
+    .slice(start)
+    .split(/\n- (?=\w+: `)/)
+    .slice(1)) {
+    const colon = item.indexOf(':');
+    listed[item.slice(0, colon)] = item.slice(colon + 3, item.lastIndexOf('`'));
+  }
+  return listed;
+}
+
+/** Codex's argv is shown with its quoting lost, so all that follows the shell's flag is the script. */
+const scriptOf = (shown: string | undefined): string | undefined =>
+  shown?.includes('sh -') ? shown.replace(/^\[\S*sh -l?c (.*)\]$|^\S*sh -l?c (?!['"])(.*)/s, '$1$2') : shown;
+
+/** Codex's patch is shown as a heading for each file, and a diff under each that is not deleted. */
+function patchIn(prose: string, blocks: Block[]): string | undefined {
+  let patch: string | undefined;
+  for (const [, op, path] of prose.matchAll(/^\*\*(Add|Update|Modify|Delete): `(.+)`\*\*$/gm)) {
+    const diff = op !== 'Delete' && blocks[0]?.language === 'diff' ? blocks.shift()?.text : '';
+    patch = `${patch ?? ''}*** ${op === 'Modify' ? 'Update' : op} File: ${path}\n${diff}\n`;
+  }
+  return patch;
+}
+
 /** The arguments that the rendering shows. Blocks that hold them are taken out of `blocks`. */
 function argumentsOf(verb: Verb, prose: string, blocks: Block[]): Fields {
   const take = (language: RegExp): string | undefined =>
     language.test(blocks[0]?.language ?? 'text') ? blocks.shift()?.text : undefined;
   const inSummary = /(?:• |<summary>|^)(?:Run command:|\w+ file:|Applied patch to) ([^<\n]+)/m.exec(prose)?.[1]?.trim();
   const named = inSummary && unescaped(inSummary);
-  const quoted = /(?:^[ \t]?|Tool use: \*\*\w+\*\* )`(.+)`(?:<\/summary>)?[ \t]*$/m.exec(prose)?.[1];
-  if (verb === 'shell') return { command: take(/^(?:bash|sh|zsh|shell|powershell)$/) ?? quoted ?? named };
-  if (verb === 'read') return { path: named ?? quoted };
+  const quoted = /(?:^[ \t]?|^Path: |Tool use: \*\*\w+\*\* )`(.+)`(?:<\/summary>)?[ \t]*$/m.exec(prose)?.[1];
+  const listed = listedIn(prose);
+  if (verb === 'shell') {
+    const shown = take(/^(?:bash|sh|zsh|shell|powershell)$/) ?? stringOf(listed.command ?? listed.cmd);
+    return { command: scriptOf(shown ?? quoted ?? named) };
+  }
+  if (verb !== 'search' && (listed.filePath ?? listed.file_path ?? listed.path)) return listed;
+  if (verb === 'read') return { path: named ?? quoted ?? /^Read `([^`\n]+)`/m.exec(prose)?.[1] };
   if (verb === 'search')
     return { path: /path `([^`\n]+)`/.exec(prose)?.[1], pattern: /pattern `([^`\n]+)`/.exec(prose)?.[1] };
   if (verb !== 'edit') return { url: /https?:\/\/[^\s`"<>)]+/.exec(prose)?.[0] };
+  const patch = prose.includes('`**') ? patchIn(prose, blocks) : undefined;
+  if (patch) return { patch };
   // Each chunk of an edit is a block of its own.
   const chunks = blocks.splice(0, blocks.findLastIndex(({ language }) => language === 'diff') + 1);
   const diff = chunks.length > 0 ? chunks.map(({ text }) => text).join('\n') : undefined;
@@ -89,7 +130,7 @@ function parametersIn(prose: string, blocks: Block[]): Fields | undefined {
 
 function outcomeOf(prose: string, text: string, isJson: boolean): Outcome {
   if (prose.includes('data-edit-status="rejected"')) return 'declined';
-  if (!isJson) return outcomeOfText(text);
+  if (!isJson) return outcomeOfText(text, prose.includes('\n**Error:**\n') ? 'error' : 'ok');
   if (wasRefused(fieldsOf(parseJson(text)).isConfirmed)) return 'declined';
   return outcomeOfStatus(/^Status: \*\*(\w+)/m.exec(prose)?.[1]) ?? 'ok';
 }
@@ -97,22 +138,35 @@ function outcomeOf(prose: string, text: string, isJson: boolean): Outcome {
 /** Writes down the `<tool-use>` elements of one session. */
 export class ToolElements {
   private readonly recorder: Recorder;
+  private readonly isCursors: boolean;
   private lastFilled: string | undefined;
 
-  constructor(recorder: Recorder) {
+  constructor(recorder: Recorder, agent: string) {
     this.recorder = recorder;
+    this.isCursors = agent.startsWith('Cursor');
   }
 
-  add(lines: Lines, model: string | undefined): void {
+  /** Of a call of Cursor's that failed or was stopped, only the empty copy is there, under the words for what happened. */
+  isFailure(words: string, element: Lines): boolean {
+    return (
+      this.isCursors &&
+      words !== '' &&
+      element.at(0).endsWith('><details>') &&
+      element.length <= EMPTY_LINES &&
+      element.at(0).startsWith('<tool-use')
+    );
+  }
+
+  add(lines: Lines, model: string | undefined, failure?: string): void {
     const { recorder } = this;
     const { prose, blocks } = split(lines);
     const tool =
       /(?:data-tool-name="|Tool use: \*\*)([^"*]*)/.exec(prose)?.[1] ??
-      TOOL_OF_WORD[/Read|Edit|Delete|Run/.exec(prose.slice(0, 60))?.[0] ?? ''] ??
+      TOOL_OF_WORD[/Read|Edit|Delete|Run|^Cancelled/.exec(prose.slice(0, 60))?.[0] ?? blocks[0]?.language ?? ''] ??
       'codebase_search';
     const isEmpty = blocks.length === 0 && prose.replace(/<[^<>]*>|Tool use: \*\*[^*]*\*\*/g, '').trim() === '';
     // Each of Cursor's calls is followed by an empty copy.
-    const isCopy = isEmpty && tool === this.lastFilled;
+    const isCopy = isEmpty && !failure && tool === this.lastFilled;
     this.lastFilled = isEmpty ? undefined : tool;
     if (isCopy) return;
     const kind = /data-tool-type="(shell|read|write|search)"/.exec(prose)?.[1] ?? '';
@@ -120,8 +174,14 @@ export class ToolElements {
     const parameters = parametersIn(prose, blocks);
     const call = recorder.call(undefined, readAs, parameters ?? argumentsOf(verbOf(readAs), prose, blocks), model);
     call.tool = tool;
-    const text = blocks.at(-1)?.text ?? '';
-    const outcome = outcomeOf(prose, text, parameters !== undefined);
+    const text =
+      failure ?? blocks.at(-1)?.text ?? (prose.includes('\nResult: ') ? /\nResult: (.*)/.exec(prose)?.[1] : '') ?? '';
+    const isStopped = (failure ?? prose.trim()) === 'Cancelled';
+    const outcome = isStopped
+      ? 'interrupted'
+      : failure
+        ? outcomeOfText(text, 'error')
+        : outcomeOf(prose, text, parameters !== undefined);
     const printed = call.verb === 'shell' ? EXIT_CODE.exec(text.slice(0, 200))?.[1] : undefined;
     recorder.result(call, outcome, text, fieldsOf(parameters?.terminalCommandState).exitCode ?? Number(printed ?? 0));
     if (outcome === 'declined') recorder.prompt(declineReason(text), 'decline');

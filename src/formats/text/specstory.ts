@@ -9,7 +9,15 @@ import { ToolElements } from './specstory-tools.ts';
 
 /** Some versions leave an agent's name empty. */
 const SPEAKER = /^_\*\*(User|Agent|Assistant|)( - sidechain)?(?: \((.{0,200})\))?\*\*_\s*$/;
-const TIME = /\d{4}-\d\d-\d\d[ T]\d\d:\d\d(?::\d\d)?(?:Z|[+-]\d\d:?\d\d)?/;
+const TIME = /\d{4}-\d\d-\d\d[ T]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d)?/;
+/** The form of a file's name, which version 2.0.0 also gives the session's start. */
+const TIME_IN_NAME = /(\d{4}-\d\d-\d\d)_(\d\d)-(\d\d)(?:-(\d\d))?(Z|[+-]\d{4}\b)?/;
+/** The editor extensions name their agents by an id. */
+const AGENT_NAMES = new Map([
+  ['cursor', 'Cursor'],
+  ['cursoride', 'Cursor'],
+  ['vscode', 'Copilot Chat'],
+]);
 const OPENS = /^<(tool-use|think)[ >]/;
 const CLOSES_TOOL = /^(?:<tool-use .*|<\/details>)?<\/tool-use>$/;
 /** How older editor extensions start a call. It ends at the next rule. */
@@ -30,6 +38,11 @@ function elementsIn(lines: Lines): Map<number, number> {
     // Output that quotes such an element gets a longer fence. One of three may have been left open by the output.
     const isQuoted = (open.fence?.length ?? 0) > 3;
     if (open.tag === 'think' ? line.endsWith('</think>') : !isQuoted && CLOSES_TOOL.test(line)) {
+      // Version 2.0.0 puts some results right under their element.
+      if (open.tag !== 'think' && lines.at(index + 1) === '```') {
+        const end = lines.find((at) => lines.first(at) === '_' || lines.at(at) === '```', index + 2);
+        if (lines.at(end) === '```') index = end;
+      }
       elements.set(open.index, index);
       open = undefined;
     } else if (open.tag !== 'think' && line.startsWith('```')) {
@@ -37,6 +50,13 @@ function elementsIn(lines: Lines): Map<number, number> {
     }
   }
   return elements;
+}
+
+/** Until mid-2025 an edit was only its diff, a command only its code block, and a call that was stopped only a word. */
+function isNamelessCall(section: Lines, first: number): boolean {
+  const opening = section.at(first).trimEnd();
+  if (opening === 'Cancelled') return section.text.trim() === opening;
+  return (opening === '```diff' || opening === '```bash') && section.text.trimEnd().endsWith('\n```');
 }
 
 /** Adds the calls of a file that has no `<tool-use>` elements. */
@@ -49,9 +69,22 @@ function addOlderElements(elements: Map<number, number>, lines: Lines): void {
   for (const { mark, line, body } of sections) {
     if (mark !== true) isAgent = mark[1] !== 'User';
     const first = body.find((index) => body.at(index).trim() !== '');
-    if (isAgent && OLDER_TOOL.test(body.at(first) + body.at(first + 1)))
+    if (
+      isAgent &&
+      (OLDER_TOOL.test(body.at(first) + body.at(first + 1)) || (mark === true && isNamelessCall(body, first)))
+    )
       elements.set(line + first, line + body.length - 1);
   }
+}
+
+/** The time of a session's start, from the first of these texts that gives it. */
+function startIn(texts: string[]): string | undefined {
+  for (const text of texts) {
+    const [, day, hour, minute, second = '00', zone = ''] = TIME_IN_NAME.exec(text) ?? [];
+    const time = day ? `${day}T${hour}:${minute}:${second}${zone}` : TIME.exec(text)?.[0];
+    if (time) return time;
+  }
+  return undefined;
 }
 
 function modelIn(details: string): string | undefined {
@@ -78,14 +111,16 @@ function addAnswer(
     if (end === undefined && at < body.length) continue;
     const words = withoutRule(body.part(start, at).text).replace(/^---\s+/, '');
     recorder.at(line + start + 1, ts);
+    const element = end === undefined ? undefined : body.part(at, end - line + 1);
+    const failure = element && start === 0 && tools.isFailure(words, element) ? words : undefined;
     // Claude Code puts an API's error in an answer's place.
     if (words.startsWith('API Error')) recorder.apiError(words);
-    else recorder.reply(words);
-    if (end === undefined) break;
+    else if (!failure) recorder.reply(words);
+    if (end === undefined || !element) break;
     start = end - line + 1;
     recorder.at(line + at + 1, ts);
     if (body.at(at).startsWith('<think')) usage.thinking = (usage.thinking ?? 0) + 1;
-    else tools.add(body.part(at, start), model);
+    else tools.add(element, model, failure);
     at = start - 1;
   }
 }
@@ -103,21 +138,30 @@ export const readSpecStory: Reader = (input) => {
     (index) => lines.first(index) === '_' && !inCode[index] && !inElement[index] && SPEAKER.exec(lines.at(index)),
   );
   const head = before.text;
-  const [, agent, id, started] = /<!-- ([\w ]{1,40}) Session (\S+) \(([^)]{0,40})\)/.exec(head) ?? [];
+  const [, source = '', id, opened = ''] = /<!-- ([\w ]{1,40}) Session (\S+) \(([^)]{0,40})\)/.exec(head) ?? [];
+  const agent = AGENT_NAMES.get(source) ?? source;
+  const heading = /^#{1,2} (?!SpecStory$)(.+)/m.exec(head)?.[1] ?? '';
   const recorder = new Recorder();
-  const tools = new ToolElements(recorder);
+  const tools = new ToolElements(recorder, agent);
   /** A custom command's expanded text follows it as a message of the same time. */
   let commandAt: string | undefined | null = null;
   for (const section of sections) {
     const { 1: speaker, 2: sidechain, 3: details } = section.mark;
     recorder.subagent = sidechain !== undefined || undefined;
     const text = speaker === 'User' ? withoutRule(section.body.text) : '';
-    const time = TIME.exec(details ?? '')?.[0] ?? (recorder.events.length === 0 ? started : undefined);
+    const time =
+      TIME.exec(details ?? '')?.[0] ??
+      (recorder.events.length === 0 ? startIn([opened, heading, input.name]) : undefined);
     if (speaker !== 'User') addAnswer(recorder, tools, elements, section, time);
     else if (commandAt !== details) recordUserText(recorder.at(section.line, timeOf(time)), text);
-    commandAt = /^<command-(?:name|message)>/.test(text) ? details : null;
+    // Without times, only the order of its tags tells it from a built-in command, which a prompt may follow.
+    commandAt = text.startsWith('<command-message>') || (details && text.startsWith('<command-name>')) ? details : null;
   }
-  const title = /^#{1,2} (.+)/m.exec(head)?.[1]?.replace(TIME, '').replace('()', '').trim() || undefined;
+  const title =
+    heading
+      .replace(TIME, '')
+      .replace(/\((?:\d[\d/.,: APM-]{9,30})?\)/, '')
+      .trim() || undefined;
   const cwd = /^(.+)[\\/]\.specstory[\\/]history[\\/]/.exec(input.name)?.[1];
   const origin = { ...ORIGINS.specStory, agent: agent ? `${agent} (SpecStory)` : ORIGINS.specStory.agent };
   return { transcripts: [recorder.finish(origin, { id, file: input.name, title, cwd })] };

@@ -1,0 +1,110 @@
+import type { Fields } from '../../common/json.ts';
+import type { Outcome } from '../../model/event.ts';
+import type { Recorder } from '../recorder.ts';
+import { verbOf } from '../tools.ts';
+import { outcomeOfText } from '../wording.ts';
+
+// The calls on Claude Code's screen.
+
+const CALL = /^([A-Za-z][\w-]*(?: [A-Z][a-z]+)?|[\w:. -]{1,80} \(MCP\))\((.*)\)(?: \w+: .{1,40})?$/s;
+/** Tools that the screen shows under another name. */
+const SHOWN_AS = new Map([
+  ['Update', 'Edit'],
+  ['Create', 'Write'],
+  ['Search', 'Grep'],
+  ['Fetch', 'WebFetch'],
+  ['Web Search', 'WebSearch'],
+  ['Explore', 'Task'],
+  ['Plan', 'Task'],
+  ['Reading Plan', 'Read'],
+]);
+/** Calls that it shows as a sentence. */
+const TOLD_AS = new Map([
+  ['Update Todos', 'TodoWrite'],
+  ['Updated plan', 'Write'],
+  ['Entered plan mode', 'EnterPlanMode'],
+  ["User approved Claude's plan", 'ExitPlanMode'],
+  ["User answered Claude's questions:", 'AskUserQuestion'],
+]);
+const LONGEST_SENTENCE = 40;
+const DIFF_LINE = /^\d+ ([+-]) {0,2}(.*)/gm;
+/** The columns left of a command's further lines, and as many as some versions leave free on the right. */
+const COMMAND_MARGINS = 12;
+
+/** The numbered lines of a diff on the screen that have this sign. */
+function diffSide(result: string, sign: '+' | '-'): string {
+  const lines: string[] = [];
+  for (let match = DIFF_LINE.exec(result); match; match = DIFF_LINE.exec(result))
+    if (match[1] === sign) lines.push(match[2] as string);
+  return lines.join('\n');
+}
+
+/** Whether the first word of a line had no room at the end of the line above, so that the screen broke it there. */
+export function isWrapped(above: string, line: string, room: number): boolean {
+  const words = line.trimStart();
+  return above !== '' && words !== '' && above.length + (words.indexOf(' ') + 1 || words.length + 1) > room;
+}
+
+/** On a screen of unknown width every break is taken for a wrap. */
+function commandOf(shown: string, width: number): string {
+  if (!shown.includes('\n') || shown.includes('<<')) return shown;
+  const room = width === Infinity ? 0 : width - COMMAND_MARGINS;
+  return shown.split('\n').reduce((command, line, index, lines) => {
+    const above = lines[index - 1] as string;
+    return `${command}${!above.endsWith('\\') && isWrapped(above, line, room) ? ' ' : '\n'}${line}`;
+  });
+}
+
+function argumentsOf(tool: string, shown: string, result: string, width: number): Fields {
+  const verb = verbOf(tool);
+  if (verb === 'shell') return { command: commandOf(shown, width) };
+  const joined = shown.replaceAll('\n', '');
+  if (verb === 'edit' && result.startsWith('Wrote '))
+    return { path: joined, content: result.replace(/^.*\n?/, '').replace(/^\d+ ?|^… \+\d.*/gm, '') };
+  if (verb === 'edit') return { path: joined, new_string: diffSide(result, '+'), old_string: diffSide(result, '-') };
+  if (verb === 'read') return { path: joined.split(' · ', 1)[0] };
+  if (verb === 'fetch') return { url: /https?:\/\/[^\s"]+/.exec(joined)?.[0] };
+  return verb === 'search' ? { pattern: /pattern: "(.*?)"(?:,|$)/.exec(joined)?.[1] } : { input: shown };
+}
+
+const outcomeOf = (result: string): Outcome =>
+  /^(?:No \(tell Claude|Tool use rejected|Not run · rejected)/.test(result)
+    ? 'declined'
+    : outcomeOfText(result, /^Error\b/.test(result) ? 'error' : 'ok');
+
+/** False where the message is no call. */
+export function addCall(recorder: Recorder, said: string, result: string | undefined, width: number): boolean {
+  const told = TOLD_AS.get(said.slice(0, LONGEST_SENTENCE).split('\n', 1)[0] as string);
+  const { 1: name, 2: shown } = (!told && CALL.exec(said)) || [];
+  const tool = told ?? (name && (SHOWN_AS.get(name) ?? name));
+  if (!tool) return false;
+  const isMcp = tool.endsWith('(MCP)');
+  // An answer may well start with a function's name.
+  if (!told && !isMcp && result === undefined && (verbOf(tool) === 'other' || !/^[A-Z]/.test(tool))) return false;
+  const call = recorder.call(undefined, tool, shown === undefined ? {} : argumentsOf(tool, shown, result ?? '', width));
+  if (isMcp) call.verb = 'mcp';
+  if (result !== undefined)
+    recorder.result(call, outcomeOf(result), result, Number(/^(?:Error: )?Exit code (\d+)/.exec(result)?.[1] ?? 0));
+  return true;
+}
+
+/** The tool of a result that is drawn with no line for its call, under whatever came before. */
+export function toolOfBareResult(result: string): string | undefined {
+  if (result[0] === '☐' || result[0] === '☒') return 'TodoWrite';
+  return result.startsWith("User rejected Claude's plan") ? 'ExitPlanMode' : undefined;
+}
+
+export function addBareResult(recorder: Recorder, result: string): void {
+  const tool = toolOfBareResult(result);
+  if (tool) recorder.result(recorder.call(undefined, tool, {}), outcomeOf(result), result);
+}
+
+/** Of the calls that are folded away, the screen still shows a command that was stopped. */
+export function addFolded(recorder: Recorder, summary: string, results: string[]): void {
+  const [shown = '', ending = ''] = results;
+  if (!shown.startsWith('$ ')) return;
+  const call = recorder.call(undefined, 'Bash', { command: commandOf(shown.slice(2), Infinity) });
+  const outcome = ending === '' ? 'unknown' : outcomeOf(ending);
+  // Esc at the question, and Esc while the command runs, have the same words.
+  recorder.result(call, outcome === 'interrupted' && /did not run/i.test(summary) ? 'declined' : outcome, ending);
+}
