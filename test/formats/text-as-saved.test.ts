@@ -55,7 +55,8 @@ describe('aider', () => {
     '> Commit `bbb2222` was reset and removed from git.$',
     '> sort\nThe above commit bbb2222 was reset and removed from git.$',
   ])("%j undoes a prompt, whatever was committed ahead of the model's edit", async (undone) => {
-    const commits = '> Committing a.py before applying edits.$\n> Commit aaa1111 mine$\n> Commit bbb2222 sort$';
+    const commits =
+      '> Committing a.py before applying edits.$\n> Commit aaa1111 mine$\n> Applied edit to a.py$\n> Commit bbb2222 sort$';
     expect((await digestOf(run(`#### one$\n\nA.\n\n${commits}\n\n#### /undo$\n${undone}`))).abandoned).toEqual(['one']);
   });
 });
@@ -108,6 +109,7 @@ describe("Claude Code's screen", () => {
       "● Updated plan\n  ⎿  /plan to preview\n  ⎿  User rejected Claude's plan:",
       '● shop - list (MCP)(all: true)',
       '● fetch(url)',
+      '● Claude Big 9 is not available with the Claude Small plan.',
       '● How is Claude doing this session? (optional)',
     ].join('\n\n');
     expect(await digestOf(text)).toMatchObject({
@@ -115,6 +117,7 @@ describe("Claude Code's screen", () => {
       calls: ['plan -: ok', 'other -: ok', 'ask -: ok', 'edit -: ok', 'plan -: declined', 'mcp -: unknown'],
       replies: ['First a list.', 'fetch(url)'],
       compactions: 1,
+      apiErrors: { length: 1 },
     });
   });
 });
@@ -141,6 +144,23 @@ describe('SpecStory', () => {
     const [{ title, events }] = (await readText(text, undefined, '2025-04-05_09-08Z-menu.md')).transcripts;
     expect([title, events[0].ts]).toEqual(['Menu', Date.UTC(2025, 3, 5, 9, 8)]);
   });
+
+  test("the CLI's first versions: a subagent in brackets, a task list and an error", async () => {
+    const text = file(
+      'Claude Code',
+      '**Agent task list:**\n- [ ] Read the menu',
+      '_**User (sidechain)**_\n\nA task.',
+      '_**Agent (demo) (sidechain)**_',
+      `Tool use: **Bash** Install\n\n\`npm i\`\n\nError:\n\n${block('', 'not found')}`,
+    );
+    expect(await digestOf(text)).toMatchObject({ prompts: ['go'], calls: ['plan -: ok', 'shell npm i: error'] });
+    expect((await eventsOf(text)).at(-1)).toMatchObject({ model: 'demo', subagent: true });
+  });
+
+  test.each(['[Terminal 7 notification: command completed]', '<subagent_notification>\n{}\n</subagent_notification>'])(
+    '%j is no prompt',
+    async (said) => expect((await digestOf(file('vscode', `_**User**_\n\n${said}`))).prompts).toEqual(['go']),
+  );
 
   test("times in a name's form, and with milliseconds", async () => {
     const events = await eventsOf(file('Claude Code', '_**Agent (demo 2026-05-01T10:00:09.250Z)**_\n\nDone.'));

@@ -23,6 +23,7 @@ interface Exchange {
   before: string | null;
   commits: Set<string>;
   isAnswered: boolean;
+  hasEdited?: true;
 }
 
 const upTo = (end: string, text: string): string => (text.includes(end) ? text.slice(0, text.indexOf(end)) : text);
@@ -93,11 +94,13 @@ class Run {
     else if (text.endsWith('reset and removed from git.')) this.undo(/ommit `?(\w+)`? was reset/.exec(text)?.[1] ?? '');
     else if (!exchange) return;
     else if (word === 'Tokens: ') this.addTokens(exchange, rest);
-    else if (word === 'Applied edit to ') this.done('edit', this.editOf(rest));
-    else if (!this.isAsking) return;
+    else if (word === 'Applied edit to ') {
+      exchange.hasEdited = true;
+      this.done('edit', this.editOf(rest));
+    } else if (!this.isAsking) return;
     else if (word === 'Commit ') {
       // Before it edits, aider commits the person's own changes, and `/undo` leaves those.
-      if (!subject.startsWith('Committing ')) exchange.commits.add(first);
+      if (exchange.hasEdited) exchange.commits.add(first);
     } else if (word === 'Running ') this.done('shell', { command: rest });
     else if (word === '^C ') {
       // It also appears when the person only quits.

@@ -14,6 +14,7 @@ const UNSIGNED_CALL = / {0,2}(?:Bash|Read|Update|Write|Search|Task|Fetch)\(/y;
 /** How a line ends that stands for calls which the screen has folded away. */
 const FOLDED = /\(ctrl\+\w\s+to\s+expand\)$/;
 const API_ERROR = /^(?:API Error\b|Credit balance|You've hit your|[\w -]{1,30} limit reached|Please run \/login)/;
+const NOT_IN_PLAN = /^Claude [\w. ]{1,20} is not available with the Claude/;
 /** What some versions write after a command's name. */
 const PROGRESS = /^(\/\S+) is (?:running|[a-z]+ing [a-z ]{1,40})…/;
 const BANNER = /^[ ╭│▐▛█▜▌▗▖▝▘▟▙─✻]{2,80}(?:Welcome to )?Claude Code(?: v\d|!)/;
@@ -59,7 +60,7 @@ function promptOf(first: string, own: string[], width: number): string {
 function addAnswer(recorder: Recorder, said: string, results: string[], width: number): void {
   const bare = said === 'Update Todos' ? [] : results.filter(toolOfBareResult);
   const own = bare.length === 0 ? results : results.filter((result) => !toolOfBareResult(result));
-  if (said.startsWith('API Error')) recorder.apiError(said);
+  if (said.startsWith('API Error') || (said.startsWith('Claude ') && NOT_IN_PLAN.test(said))) recorder.apiError(said);
   else if (said.startsWith('Compact summary (')) recorder.compaction();
   else if (!addCall(recorder, said, own.length > 0 ? own.join('\n') : undefined, width)) {
     const isClients = said.startsWith('How is Claude doing this') || (said.endsWith('expand)') && FOLDED.test(said));

@@ -72,7 +72,10 @@ const typedIn = (text: string): string =>
 
 /** Windsurf and Antigravity list the agent's steps in italics, also under the person's words. */
 const withoutSteps = (text: string): string =>
-  text.split(/^\*(?:Viewed|Listed|Edited|Checked|Updated|Searched|Grep searched|User accepted) /m, 1)[0] as string;
+  text.split(
+    /^\*(?:Viewed|Listed|Found|Edited|Checked|Updated|Searched|Grep searched|User accepted) /m,
+    1,
+  )[0] as string;
 
 /** The commands that their exports and VS Code's "Copy All" name. None says how one ended. */
 function addCommands(recorder: Recorder, message: Lines, firstLine: number): void {

@@ -21,6 +21,7 @@ const TOOL_OF_WORD: Record<string, string> = {
   Edit: 'edit_file',
   Delete: 'delete_file',
   Run: 'run_terminal_cmd',
+  'Agent task list': 'TodoWrite',
   Cancelled: 'unknown',
   diff: 'edit_file',
   bash: 'run_terminal_cmd',
@@ -130,7 +131,8 @@ function parametersIn(prose: string, blocks: Block[]): Fields | undefined {
 
 function outcomeOf(prose: string, text: string, isJson: boolean): Outcome {
   if (prose.includes('data-edit-status="rejected"')) return 'declined';
-  if (!isJson) return outcomeOfText(text, prose.includes('\n**Error:**\n') ? 'error' : 'ok');
+  if (!isJson)
+    return outcomeOfText(text, prose.includes('\n**Error:**\n') || prose.includes('\nError:\n') ? 'error' : 'ok');
   if (wasRefused(fieldsOf(parseJson(text)).isConfirmed)) return 'declined';
   return outcomeOfStatus(/^Status: \*\*(\w+)/m.exec(prose)?.[1]) ?? 'ok';
 }
@@ -162,7 +164,9 @@ export class ToolElements {
     const { prose, blocks } = split(lines);
     const tool =
       /(?:data-tool-name="|Tool use: \*\*)([^"*]*)/.exec(prose)?.[1] ??
-      TOOL_OF_WORD[/Read|Edit|Delete|Run|^Cancelled/.exec(prose.slice(0, 60))?.[0] ?? blocks[0]?.language ?? ''] ??
+      TOOL_OF_WORD[
+        /Agent task list|Read|Edit|Delete|Run|^Cancelled/.exec(prose.slice(0, 60))?.[0] ?? blocks[0]?.language ?? ''
+      ] ??
       'codebase_search';
     const isEmpty = blocks.length === 0 && prose.replace(/<[^<>]*>|Tool use: \*\*[^*]*\*\*/g, '').trim() === '';
     // Each of Cursor's calls is followed by an empty copy.

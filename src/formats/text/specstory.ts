@@ -22,7 +22,7 @@ const OPENS = /^<(tool-use|think)[ >]/;
 const CLOSES_TOOL = /^(?:<tool-use .*|<\/details>)?<\/tool-use>$/;
 /** How older editor extensions start a call. It ends at the next rule. */
 const OLDER_TOOL =
-  /^(?:<details>\s*<summary>)?(?:Tool use: \*\*|(?:Read|Edit|Delete) file: |Run command: |Listed (?:current )?directory|Searched |Grep (?:search )?for )/;
+  /^(?:<details>\s*<summary>)?(?:Tool use: \*\*|\*\*Agent task list:|(?:Read|Edit|Delete) file: |Run command: |Listed (?:current )?directory|Searched |Grep (?:search )?for )/;
 
 /** The last line of each `<tool-use>` and `<think>` element, by its first. */
 function elementsIn(lines: Lines): Map<number, number> {
@@ -90,7 +90,7 @@ function startIn(texts: string[]): string | undefined {
 function modelIn(details: string): string | undefined {
   const model = details
     .replace(TIME, '')
-    .replace(/^model |(?:^|, )mode .*/g, '')
+    .replace(/^model |(?:^|, )mode .*|(?:\) \()?sidechain$/g, '')
     .trim();
   return model === '' || model === 'default' || model === '<synthetic>' ? undefined : model;
 }
@@ -147,7 +147,8 @@ export const readSpecStory: Reader = (input) => {
   let commandAt: string | undefined | null = null;
   for (const section of sections) {
     const { 1: speaker, 2: sidechain, 3: details } = section.mark;
-    recorder.subagent = sidechain !== undefined || undefined;
+    // The first versions put the word in brackets.
+    recorder.subagent = sidechain !== undefined || details?.endsWith('sidechain') || undefined;
     const text = speaker === 'User' ? withoutRule(section.body.text) : '';
     const time =
       TIME.exec(details ?? '')?.[0] ??
