@@ -51,35 +51,25 @@ export const readCursorTranscript: Reader = (input, context) =>
 
 const CALL = '[Tool call]';
 const ARGUMENT = / {2}[a-z_]\w*:/iy;
-/** Arguments that hold code, which may have lines like an argument's, and those that can follow one. */
-const HOLDS_CODE = new Set(['contents', 'old_string', 'new_string', 'command']);
-const FOLLOWS_EDIT = new Set(['path', 'old_string', 'new_string', 'replace_all']);
-const FOLLOWS_COMMAND = new Set([
-  'description',
-  'working_directory',
-  'required_permissions',
-  'is_background',
-  'block_until_ms',
-  'timeout',
-]);
+/** Code may have lines like an argument's, so only these can end it. */
+const AFTER_EDIT = / {2}(?:path|old_string|new_string|replace_all):/y;
+const AFTER_COMMAND =
+  / {2}(?:description|working_directory|required_permissions|is_background|block_until_ms|timeout):/y;
 const MARK = /(?:user|assistant): *$|\[(?:Thinking|Tool call|Tool result)\]/my;
 
 /** The indented `name: value` lines under a call. A value's further lines follow it as they are. */
 function argumentsIn(lines: Lines): Fields {
   const input: Fields = {};
-  const isArgument = (index: number): boolean => lines.opensWith(index, ARGUMENT);
+  let next = ARGUMENT;
   const nameAt = (index: number): string => lines.at(index).slice(2, lines.at(index).indexOf(':'));
-  const names = new Set<string>();
-  function followsCode(index: number): boolean {
-    if (!isArgument(index)) return false;
-    const name = nameAt(index);
-    return (names.has('command') ? FOLLOWS_COMMAND : FOLLOWS_EDIT).has(name) && !names.has(name);
-  }
-  for (let start = lines.find(isArgument), end = start; start < lines.length; start = end) {
+  const isNext = (index: number): boolean =>
+    lines.opensWith(index, next) && (next === ARGUMENT || input[nameAt(index)] === undefined);
+  for (let start = lines.find(isNext), end = start; start < lines.length; start = end) {
     const name = nameAt(start);
-    names.add(name);
-    end = lines.find(HOLDS_CODE.has(name) ? followsCode : isArgument, start + 1);
-    input[name] ??= lines
+    if (name === 'command') next = AFTER_COMMAND;
+    else if (name === 'contents' || name === 'old_string' || name === 'new_string') next = AFTER_EDIT;
+    end = lines.find(isNext, start + 1);
+    input[name] = lines
       .part(start, end)
       .text.slice(name.length + 3)
       .trim();

@@ -26,7 +26,6 @@ const TOLD_AS = new Map([
   ["User approved Claude's plan", 'ExitPlanMode'],
   ["User answered Claude's questions:", 'AskUserQuestion'],
 ]);
-const LONGEST_SENTENCE = 40;
 const DIFF_LINE = /^\d+ ([+-]) {0,2}(.*)/gm;
 /** The columns left of a command's further lines, and as many as some versions leave free on the right. */
 const COMMAND_MARGINS = 12;
@@ -74,7 +73,7 @@ const outcomeOf = (result: string): Outcome =>
 
 /** False where the message is no call. */
 export function addCall(recorder: Recorder, said: string, result: string | undefined, width: number): boolean {
-  const told = TOLD_AS.get(said.slice(0, LONGEST_SENTENCE).split('\n', 1)[0] as string);
+  const told = said[0] === 'U' || said[0] === 'E' ? TOLD_AS.get(/.*/.exec(said)?.[0] as string) : undefined;
   const { 1: name, 2: shown } = (!told && CALL.exec(said)) || [];
   const tool = told ?? (name && (SHOWN_AS.get(name) ?? name));
   if (!tool) return false;

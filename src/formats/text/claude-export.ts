@@ -32,7 +32,7 @@ function isUnsignedCall(lines: Lines, index: number): boolean {
 function markOn(lines: Lines, index: number, mayFold: Set<number>): Mark | undefined {
   const first = lines.first(index);
   if (first === '\n') return undefined;
-  if (isUnsignedCall(lines, index)) return { voice: 'agent', first: lines.at(index) };
+  if (first < 'a' && isUnsignedCall(lines, index)) return { voice: 'agent', first: lines.at(index) };
   if (first !== ' ') {
     const sign = SIGN.exec(lines.at(index));
     // What stands in the input box has not been sent.
@@ -58,15 +58,15 @@ function promptOf(first: string, own: string[], width: number): string {
 }
 
 function addAnswer(recorder: Recorder, said: string, results: string[], width: number): void {
-  const bare = said === 'Update Todos' ? [] : results.filter(toolOfBareResult);
-  const own = bare.length === 0 ? results : results.filter((result) => !toolOfBareResult(result));
+  const hasBare = results.some(toolOfBareResult) && said !== 'Update Todos';
+  const own = hasBare ? results.filter((result) => !toolOfBareResult(result)) : results;
   if (said.startsWith('API Error') || (said.startsWith('Claude ') && NOT_IN_PLAN.test(said))) recorder.apiError(said);
   else if (said.startsWith('Compact summary (')) recorder.compaction();
   else if (!addCall(recorder, said, own.length > 0 ? own.join('\n') : undefined, width)) {
     const isClients = said.startsWith('How is Claude doing this') || (said.endsWith('expand)') && FOLDED.test(said));
     if (!isClients) recorder.reply(said);
   }
-  for (const result of bare) addBareResult(recorder, result);
+  if (hasBare) for (const result of results) addBareResult(recorder, result);
 }
 
 /** A message's own lines, and the text after each `⎿` under it. */
