@@ -33,8 +33,8 @@ const FORMS: Record<keyof typeof ALL, [form: string, Tried]> = {
   chatGpt: ['account export', 'public'],
   specStory: ['SpecStory', 'public'],
   aider: ['aider', 'public'],
-  claudeExport: ["Claude Code's `/export`", 'client'],
-  pasted: ['pasted text', 'no'],
+  claudeExport: ["Claude Code's `/export`", 'client, public'],
+  pasted: ['pasted text', 'public'],
   atif: ['trajectory', 'public'],
   loongSuite: ['event log', 'no'],
 };

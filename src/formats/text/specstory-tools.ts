@@ -140,18 +140,18 @@ function outcomeOf(prose: string, text: string, isJson: boolean): Outcome {
 /** Writes down the `<tool-use>` elements of one session. */
 export class ToolElements {
   private readonly recorder: Recorder;
-  private readonly isCursors: boolean;
+  private readonly isCursorEditor: boolean;
   private lastFilled: string | undefined;
 
   constructor(recorder: Recorder, agent: string) {
     this.recorder = recorder;
-    this.isCursors = agent.startsWith('Cursor');
+    this.isCursorEditor = agent === 'Cursor' || agent === 'Cursor IDE';
   }
 
   /** Of a call of Cursor's that failed or was stopped, only the empty copy is there, under the words for what happened. */
   isFailure(words: string, element: Lines): boolean {
     return (
-      this.isCursors &&
+      this.isCursorEditor &&
       words !== '' &&
       element.at(0).endsWith('><details>') &&
       element.length <= EMPTY_LINES &&
