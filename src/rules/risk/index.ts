@@ -72,7 +72,7 @@ function notCheckedIn({ actions, sessions }: Story, boundary: string | undefined
   }
   if (blind > 0)
     sentences.push(
-      `The format of ${plural(blind, 'session')} does not record tool calls, so what the agent did there was not checked.`,
+      `The format of ${plural(blind, 'session')} does not record tool calls, so only what the text itself shows was checked.`,
     );
   const rootless = new Set(
     actions.filter(({ session }) => (boundary ?? session.cwd) === undefined).map(({ session }) => session),
