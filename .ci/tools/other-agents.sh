@@ -15,3 +15,4 @@ install other-agents opencode-ai 1.19.5
 install copilot @github/copilot 1.0.102
 # A version from before OpenCode used SQLite.
 install opencode-storage opencode-ai 1.1.65
+install opencode-2 @opencode/cli 2.2.5

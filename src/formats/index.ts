@@ -34,6 +34,13 @@ export const FORMATS: Format[] = [
     load: async () => (await import('./gemini/read.ts')).readGemini,
   },
   {
+    from: 'gemini',
+    json: (record) =>
+      (record.has('history.role') && record.has('history.parts')) ||
+      (record.has('role') && record.has('parts.text') && !record.has('parts.type')),
+    load: async () => (await import('./gemini/saved.ts')).readGeminiSaved,
+  },
+  {
     from: 'copilot',
     json: (record) =>
       (record.has('requests') && (record.has('responderUsername') || record.has('requests.message.text'))) ||
@@ -59,7 +66,9 @@ export const FORMATS: Format[] = [
   },
   {
     from: 'opencode',
-    json: (record) => record.has('messages.info.role') || (record.has('info.id') && record.has('info.directory')),
+    json: (record) =>
+      record.has('messages.info.role') ||
+      (record.has('info.id') && (record.has('info.directory') || record.has('info.projectID'))),
     load: async () => (await import('./opencode/read.ts')).readOpenCodeExport,
   },
   {
@@ -132,6 +141,16 @@ export const FORMATS: Format[] = [
     from: 'cursor',
     text: /^(?:.*\n){0,8}?user: *\n(?:.*\n){0,400}?<user_query>/,
     load: async () => (await import('./cursor/transcript.ts')).readCursorText,
+  },
+  {
+    from: 'opencode',
+    text: /^(?:.*\n){0,8}?\*\*Session ID:\*\* ses_/,
+    load: async () => (await import('./opencode/markdown.ts')).readOpenCodeMarkdown,
+  },
+  {
+    from: 'gemini',
+    text: /^(?:.*\n){0,8}?(?:## USER 🧑|🧑\S{0,4} ## USER)/,
+    load: async () => (await import('./gemini/saved.ts')).readGeminiMarkdown,
   },
   {
     from: 'transcript',

@@ -21,6 +21,7 @@ const origin = (
 export const ORIGINS = {
   geminiLog: origin('gemini', 'gemini-cli', 'Gemini CLI', 0, []),
   geminiJson: origin('gemini', 'gemini-cli', 'Gemini CLI', 0, ['branches']),
+  geminiSaved: origin('gemini', 'gemini-cli', 'Gemini CLI', 3, [...TOKENS, 'models', 'times', 'branches']),
   copilotLog: origin('copilot', 'copilot-chat', 'Copilot Chat', 0, CACHE_TOKENS, ONE_TERMINAL),
   copilotJson: origin('copilot', 'copilot-chat', 'Copilot Chat', 0, [...CACHE_TOKENS, 'branches'], ONE_TERMINAL),
   copilotCli: origin('copilot', 'copilot-cli', 'Copilot CLI', 1, ['branches'], ONE_TERMINAL),
@@ -38,6 +39,7 @@ export const ORIGINS = {
   openCodeStore: origin('opencode', 'opencode', 'OpenCode', 0, []),
   openCodeStorage: origin('opencode', 'opencode', 'OpenCode', 1, []),
   openCodeExport: origin('opencode', 'opencode', 'OpenCode', 0, []),
+  openCodeMarkdown: origin('opencode', 'opencode', 'OpenCode', 2, [...TOKENS, 'times', 'branches']),
   grokUpdates: origin('grok', 'grok-cli', 'Grok', 0, []),
   grokHistory: origin('grok', 'grok-cli', 'Grok', 1, [...TOKENS, 'times', 'branches']),
   grokStore: origin('grok', 'grok-cli', 'Grok', 0, [...CACHE_TOKENS, ...STEERING]),

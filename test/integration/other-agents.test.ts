@@ -6,7 +6,7 @@ import { findProject } from '../../src/sources/project.ts';
 import { digest, digestOf } from '../support/read.ts';
 import { GEMINI_STORY, openCodeStory } from '../support/recorded-agents.ts';
 import { CLI, sandbox } from '../support/sandbox.ts';
-import { recordCopilot, recordGemini, recordOpenCode } from './support/record-agents.ts';
+import { recordCopilot, recordGemini, recordOpenCode, recordOpenCode2 } from './support/record-agents.ts';
 
 async function found({ machine }) {
   const sources = (await discover(findProject(machine), machine)).flatMap(({ files }) => files);
@@ -59,4 +59,38 @@ test('finds and reads the store of the real OpenCode, also while it runs', async
   expect(output).toContain('OpenCode: 2 sessions, 7 prompts, 6 tool calls');
   expect(await found(box)).toMatchObject(story);
   expect(await digestOf(exported)).toMatchObject({ prompts: story.prompts.slice(0, -1), abandoned: story.abandoned });
+});
+
+test('finds and reads the store of the real OpenCode 2, and reads its export', async () => {
+  const box = sandbox();
+  const exported = await recordOpenCode2(box);
+  const prompts = [
+    'add a config file',
+    'install the parser',
+    'we use pnpm here',
+    'install the linter',
+    'run the slow check',
+    'count the files with a subagent',
+    'pick a port',
+    'take it from the environment',
+    'switch to xml',
+  ];
+  const calls = [
+    `edit ${box.project}/config.yaml: ok`,
+    'shell touch forbidden: denied',
+    'shell sleep 5: timeout',
+    'shell touch installed-with-npm: declined',
+    'shell ls no-such-folder: error',
+    'shell touch installed-linter: declined',
+    'shell touch started; sleep 60: interrupted',
+    'subagent -: ok',
+    'ask -: ok',
+  ];
+  const story = { prompts, calls, abandoned: ['switch to xml'], interrupts: 1 };
+  expect(await digestOf(exported)).toMatchObject(story);
+  expect(await found(box)).toMatchObject({
+    ...story,
+    prompts: [...prompts, 'try json in a fork'],
+    calls: calls.toSpliced(-1, 0, 'shell ls: ok'),
+  });
 });

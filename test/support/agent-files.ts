@@ -259,6 +259,31 @@ export const WRITERS: Record<string, (given: Talk) => string> = {
       given,
       ({ prompt, reply }) => `---\n\n**User**\n\n${prompt}\n\n---\n\n**Cursor**\n\n${reply}\n`,
     )}`,
+  geminiSaved: (given) =>
+    JSON.stringify(
+      {
+        history: steps(given).flatMap(
+          ({ prompt, tool: name = 'run_shell_command', input, output, reply, called: id }) => [
+            ...having(prompt, { role: 'user', parts: [{ text: prompt }] }),
+            { role: 'model', parts: [{ functionCall: { id, name, args: input } }] },
+            { role: 'user', parts: [{ functionResponse: { id, name, response: { output } } }] },
+            { role: 'model', parts: [{ text: reply }] },
+          ],
+        ),
+      },
+      null,
+      2,
+    ),
+  openCodeMarkdown: (given) =>
+    `# Menu\n\n**Session ID:** ses_${given.seed}\n\n---\n\n${each(
+      given,
+      ({ prompt, tool = 'bash', input, output, reply }) =>
+        [
+          ...having(prompt, `## User\n\n${prompt}\n\n---\n`),
+          `## Assistant (Build · ${MODEL} · 1.5s)\n\n${reply}\n\n**Tool: ${tool}**\n`,
+          `**Input:**\n\`\`\`json\n${JSON.stringify(input, null, 2)}\n\`\`\`\n\n**Output:**\n\`\`\`\n${output}\n\`\`\`\n\n---\n`,
+        ].join('\n'),
+    )}`,
   openCodeExport: (given) =>
     JSON.stringify(
       { info: { id: uuid(given.seed), directory: given.cwd }, messages: openCodeMessages(given) },

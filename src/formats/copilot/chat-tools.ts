@@ -5,6 +5,7 @@ import type { Call, Outcome } from '../../model/event.ts';
 import { keepChange } from '../keep-change.ts';
 import { wordOf } from '../loose.ts';
 import { argumentsOf, type Recorder } from '../recorder.ts';
+import { momentOf } from '../role-messages.ts';
 import { mcpName, verbOf } from '../tools.ts';
 import { outcomeOfText } from '../wording.ts';
 import { wasRefused } from './confirmation.ts';
@@ -15,6 +16,9 @@ export function pathOf(uri: unknown): string | undefined {
   const path = stringOf(fieldsOf(uri).path);
   return path && withoutDriveSlash(path);
 }
+
+/** The model and the editor spell a path differently where the system lets them. */
+const fileKey = (path: string): string => path.replaceAll('\\', '/').toLowerCase();
 
 /** A result is kept as the tree of prompt elements that it was rendered to. */
 function textIn(node: unknown, depth = 0): string {
@@ -59,6 +63,11 @@ export class ResponseTools {
   private readonly latest: Map<unknown, Fields>;
   private readonly pairs: Map<Fields, Fields | undefined>;
   private lastEdit: Call | undefined;
+  /** Calls that run side by side all come ahead of their edits. These are the latest such calls, by the files that they name. */
+  private readonly editing = new Map<string, Call>();
+  private hasEdited = false;
+  /** Calls whose changes are taken from the editor's edits. */
+  private readonly filledIn = new Set<Call>();
 
   constructor(recorder: Recorder, response: Fields[], metadata: Fields, model: string | undefined) {
     const items = response.filter(({ kind }) => kind === 'toolInvocationSerialized');
@@ -83,11 +92,22 @@ export class ResponseTools {
     const mcpTool = source.type === 'mcp' && mcpName(source.label, wordOf(item.toolId).replace(/^mcp_[^_]*_/, ''));
     const call = recorder.call(item.toolCallId, mcpTool || item.toolId, input, this.model);
     if (call.verb === 'shell' && /^(?:pwsh|powershell)$/.test(wordOf(data.language))) call.dialect = 'powershell';
-    if (call.verb === 'edit') this.lastEdit = call;
-    const text = textIn(this.results[wordOf(asked?.id)]) || textIn(data.terminalCommandOutput);
+    if (call.verb === 'edit') this.expectEdits(call);
+    const text =
+      textIn(this.results[wordOf(asked?.id)]) ||
+      textIn(data.terminalCommandOutput) ||
+      textIn(fieldsOf(item.resultDetails).output);
     const outcome = outcomeOf(item, text, wasStopped);
-    if (outcome) recorder.result(call, outcome, text, fieldsOf(data.terminalCommandState).exitCode);
+    if (outcome)
+      recorder.result(call, outcome, text, fieldsOf(data.terminalCommandState).exitCode, momentOf(item.completedAt));
     recorder.subagent = undefined;
+  }
+
+  private expectEdits(call: Call): void {
+    if (this.hasEdited) this.editing.clear();
+    this.hasEdited = false;
+    this.lastEdit = call;
+    for (const { path } of call.changes ?? []) this.editing.set(fileKey(path), call);
   }
 
   /** Files that the editor removed. An entry that also names a new file is a move or a creation. */
@@ -103,10 +123,15 @@ export class ResponseTools {
   addEdit({ uri, edits }: Fields): void {
     const path = pathOf(uri);
     if (path === undefined) return;
-    const call = this.lastEdit ?? this.recorder.implied('edit', {}, this.model);
+    const call = this.editing.get(fileKey(path)) ?? this.lastEdit ?? this.recorder.implied('edit', {}, this.model);
+    this.hasEdited = true;
     if (call.implied) this.recorder.result(call, 'ok', '');
-    if (call.changes?.some(({ op, added, removed }) => added || removed || op === 'delete')) return;
+    if (!this.filledIn.has(call)) {
+      if (call.changes?.some(({ op, added, removed }) => added || removed || op === 'delete')) return;
+      this.filledIn.add(call);
+      call.changes = [];
+    }
     const added = listOf(edits).flatMap((group) => listOf(group).map((edit) => stringOf(fieldsOf(edit).text) ?? ''));
-    call.changes = [keepChange(path, /create/i.test(call.tool) ? 'write' : 'edit', added.join('\n'))];
+    call.changes?.push(keepChange(path, /create/i.test(call.tool) ? 'write' : 'edit', added.join('\n')));
   }
 }

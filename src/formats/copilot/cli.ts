@@ -16,11 +16,23 @@ const BOOKKEEPING =
   /^(?:(?:hook|subagent|skill|system|permission|external_tool|human_response|mcp|tool_search)\.|assistant\.(?:turn_|reasoning|intent|usage|fusion_)|tool\.(?:execution_p|user_requested)|session\.(?:warning|idle|resume|mode|plan_changed|context_|truncation|compaction_start|task_complete|usage_|workspace_file_changed|auto|binary_asset|canvas\.|completion_receipt|fusion_|handoff|permission|remote_|request_body|schedule_|session_limits))/;
 const EXIT_CODE = /<(?:exited|shellId: \S+ completed) with exit code (\d+)>\s*$/;
 const FORKED = /^Forked from .{0,400}?\(([\da-f-]{36})\) as /s;
+const FROM_CLIENT = /^(?:skill-|agent-|system|schedule)|instruction|continuation/;
+
+/** Early clients keep no copy of what was typed, only the text with the time and reminders that they put around it. */
+function withoutNotes(content: string): string {
+  const start = content.indexOf('<current_datetime>');
+  if (start < 0) return content;
+  const note = /^<current_datetime>[\d:.TZ+-]{10,40}<\/current_datetime>/.exec(content.slice(start, start + 100))?.[0];
+  if (note === undefined) return content;
+  return start > 0 ? content.slice(0, start) : content.slice(note.length).split('\n<reminder>', 1).join('');
+}
 
 class CopilotCliReader {
   readonly recorder = new Recorder();
   readonly usage = new CliUsage(this.recorder);
   readonly description: Description;
+  /** VS Code keeps a copy of its chats in this form. */
+  isEditors = false;
   private model: string | undefined;
   private lastCall: Call | undefined;
   private isFiltered = false;
@@ -44,6 +56,8 @@ class CopilotCliReader {
     else if (type === 'permission.completed') this.addDecision(data);
     else if (type === 'session.usage_record') this.addReceipt(fieldsOf(data.usage));
     else if (type === 'session.start') this.describe(data);
+    else if (type === 'system.message')
+      this.description.cwd ??= /Current working directory: (.+)/.exec(wordOf(data.content))?.[1]?.trim();
     else if (type === 'session.title_changed') this.description.title = stringOf(data.title);
     else if (type === 'session.info') this.description.forkedFrom ??= FORKED.exec(wordOf(data.message))?.[1];
     else if (type === 'session.model_change')
@@ -56,9 +70,10 @@ class CopilotCliReader {
     return true;
   }
 
-  private describe({ sessionId, copilotVersion, selectedModel, context }: Fields): void {
+  private describe({ sessionId, copilotVersion, vscodeVersion, selectedModel, context }: Fields): void {
     const { cwd, branch, headCommit } = fieldsOf(context);
     this.model = stringOf(selectedModel);
+    this.isEditors = vscodeVersion !== undefined;
     Object.assign(this.description, {
       id: stringOf(sessionId),
       cwd: stringOf(cwd),
@@ -71,9 +86,9 @@ class CopilotCliReader {
   private addPrompt({ content, source, isAutopilotContinuation, delivery }: Fields): void {
     this.lastCall = undefined;
     this.isAsking = false;
-    if (isAutopilotContinuation || (source && /^(?:skill-|agent-|system|schedule)/.test(wordOf(source)))) return;
+    if (isAutopilotContinuation || (source && FROM_CLIENT.test(wordOf(source)))) return;
     const via = delivery === 'queued' || delivery === 'steering' ? 'queued' : 'typed';
-    this.recorder.prompt(typedText(stringOf(content) ?? ''), via);
+    this.recorder.prompt(typedText(withoutNotes(stringOf(content) ?? '')), via);
   }
 
   private addReceipt(receipt: Fields): void {
@@ -151,6 +166,7 @@ export const readCopilotCli: Reader = (input, context) => {
   description.title ??= workspaceValue(workspace, 'name') ?? workspaceValue(workspace, 'summary');
   const { copilotCli } = ORIGINS;
   const whileOpen: Fact[] = usage.knowsInput ? [] : ['inputTokens', ...CACHE_TOKENS];
-  const origin = { ...copilotCli, notRecorded: [...copilotCli.notRecorded, ...whileOpen] };
+  const { agent } = reader.isEditors ? ORIGINS.copilotLog : copilotCli;
+  const origin = { ...copilotCli, agent, notRecorded: [...copilotCli.notRecorded, ...whileOpen] };
   return { transcripts: [recorder.finish(origin, description)] };
 };

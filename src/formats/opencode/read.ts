@@ -10,21 +10,27 @@ import { ORIGINS } from '../origins.ts';
 import { inFirstModel } from './second-model.ts';
 import { type Message, transcriptOf } from './session.ts';
 
+type Row = Omit<Message, 'line'>;
+
+const exportedRow = (message: Fields): Row | undefined =>
+  'info' in message
+    ? { info: fieldsOf(message.info), parts: listOf(message.parts).map(fieldsOf) }
+    : inFirstModel(message.id, message.type, message);
+
 export const readOpenCodeExport: Reader = (input, context) => {
   const { roots, lineOf } = readDocument(input);
   const transcripts = roots.map((root) => {
-    const session = fieldsOf(root.info);
-    const messages = listOf(root.messages).map((message): Message => {
-      const info = fieldsOf(fieldsOf(message).info);
-      return { info, parts: listOf(fieldsOf(message).parts).map(fieldsOf), line: lineOf(info.id) };
+    const given = fieldsOf(root.info);
+    const session = { ...fieldsOf(given.location), fork_session_id: fieldsOf(given.fork).sessionID, ...given };
+    const messages = listOf(root.messages).flatMap((message): Message[] => {
+      const row = exportedRow(fieldsOf(message));
+      return row ? [{ info: row.info, parts: row.parts, line: lineOf(row.info.id) }] : [];
     });
-    const place = { origin: ORIGINS.openCodeExport, file: input.name, rootId: stringOf(session.parentID) };
+    const place = { origin: ORIGINS.openCodeExport, file: input.name, rootId: stringOf(given.parentID) };
     return transcriptOf(session, messages, place, context);
   });
   return { transcripts };
 };
-
-type Row = Omit<Message, 'line'>;
 
 function firstModelRows(query: Query, sessionId: string): Row[] {
   const rows = query('SELECT id, data FROM message WHERE session_id = ? ORDER BY time_created, id', sessionId);

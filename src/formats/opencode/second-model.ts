@@ -19,6 +19,20 @@ function errorText({ type, message }: Fields): string {
     : `The user rejected permission with the following feedback: ${text}`;
 }
 
+/** In a Markdown export a call's result and its error look alike. */
+export function stateOfText(text: string): Fields {
+  if (/^(?:The user declined this|Tool execution interrupted)/.test(text))
+    return { status: 'error', error: errorText({ type: 'aborted', message: text }) };
+  if (/^Permission denied: \w+$/.test(text))
+    return { status: 'error', error: errorText({ type: 'permission.rejected', message: text }) };
+  const exit = Number(/Exited with code (\d+)$/.exec(text.slice(-40))?.[1] ?? 0);
+  return {
+    status: 'completed',
+    output: text,
+    metadata: { exit, timeout: text.endsWith('Timed out before completion') },
+  };
+}
+
 function partOf(block: Fields): Fields {
   if (block.type !== 'tool') return block;
   const { status, input, content, error, metadata, structured } = fieldsOf(block.state);
@@ -35,8 +49,10 @@ export function inFirstModel(id: unknown, type: unknown, data: Fields): Omit<Mes
     return (status ?? 'completed') === 'completed'
       ? { info: { id, role: 'user', time }, parts: [{ type }] }
       : undefined;
-  if (type !== 'assistant') return { info: { id, role: type, time }, parts: [{ type: 'text', text }] };
-  const { type: cause, message } = fieldsOf(data.error);
+  if (type !== 'assistant' && type !== 'idle')
+    return { info: { id, role: type, time }, parts: [{ type: 'text', text }] };
+  const { type: cause, message } =
+    data.outcome === 'interrupted' ? { type: 'aborted', message: '' } : fieldsOf(data.error);
   const error = { name: cause === 'aborted' ? 'MessageAbortedError' : cause, data: { message } };
   const finish = cause === 'provider.content-filter' ? 'content-filter' : data.finish;
   return {

@@ -7,6 +7,8 @@ import { numberOf, wordOf } from '../loose.ts';
 import { Recorder } from '../recorder.ts';
 import { momentOf } from '../role-messages.ts';
 import { declineReason, outcomeOfText } from '../wording.ts';
+import { writtenAnswers } from '../written-answers.ts';
+import { typedInOpenCode } from './prompt.ts';
 
 export interface Message {
   info: Fields;
@@ -19,6 +21,7 @@ const BOOKKEEPING = new Set(['reasoning', 'file', 'patch', 'step-start', 'step-f
 function outcomeOf(tool: unknown, { status, metadata }: Fields, text: string): Outcome | undefined {
   if (status === 'error') return outcomeOfText(text, 'error');
   if (status !== 'completed') return undefined;
+  if (fieldsOf(metadata).timeout === true) return 'timeout';
   const note =
     (tool === 'bash' || tool === 'shell') && typeof fieldsOf(metadata).exit !== 'number' ? text.slice(-400) : '';
   if (note.includes('User aborted the command')) return 'interrupted';
@@ -33,6 +36,8 @@ function addTool(recorder: Recorder, { callID, tool, state: given }: Fields, mod
   const outcome = outcomeOf(tool, state, text);
   if (outcome) recorder.result(call, outcome, text, fieldsOf(state.metadata).exit, momentOf(fieldsOf(state.time).end));
   if (outcome === 'declined') recorder.prompt(declineReason(text), 'decline');
+  else if (call.verb === 'ask')
+    recorder.prompt(writtenAnswers(fieldsOf(state.input).questions, fieldsOf(state.metadata).answers), 'answer');
 }
 
 function addAnswer(recorder: Recorder, context: ReadContext, { info, parts }: Message): void {
@@ -50,36 +55,36 @@ function addAnswer(recorder: Recorder, context: ReadContext, { info, parts }: Me
     else if (part.type === 'text') recorder.reply(info.summary === true ? '' : (stringOf(part.text) ?? ''));
     else if (!BOOKKEEPING.has(part.type as string)) context.unknown(part.type);
   }
+  addEnding(recorder, info);
+}
+
+function addEnding(recorder: Recorder, info: Fields): void {
   const error = fieldsOf(info.error);
   if (error.name === 'MessageAbortedError') recorder.interrupt();
   else if (info.finish === 'content-filter') recorder.refusal(stringOf(fieldsOf(error.data).message) ?? '');
   else if (error.name) recorder.apiError(fieldsOf(error.data).message ?? error.name);
 }
 
-/** `opencode run` puts quotes around an argument that has a space, and escapes those inside it. */
-function unquoted(text: string): string {
-  const inner = text.slice(1, -1);
-  const isQuoted = text.startsWith('"') && text.endsWith('"') && inner.includes(' ') && !/(?<!\\)"/.test(inner);
-  return isQuoted ? inner.replaceAll('\\"', '"') : text;
-}
-
 function addPrompt(recorder: Recorder, { info, parts }: Message): void {
   if (parts.some(({ type }) => type === 'compaction')) recorder.compaction();
   const typed = parts.filter(({ type, synthetic, ignored }) => type === 'text' && !synthetic && !ignored);
-  const prompt = recorder.prompt(
-    unquoted(
-      typed
-        .map(({ text }) => stringOf(text) ?? '')
-        .join('\n')
-        .trim(),
-    ),
-  );
+  const words = typed
+    .map(({ text }) => stringOf(text) ?? '')
+    .join('\n')
+    .trim();
+  // A command that runs in a subagent leaves no text.
+  const command = words === '' && stringOf(parts.find(({ type }) => type === 'subtask')?.command);
+  const prompt = command ? recorder.prompt(`/${command}`, 'slash') : recorder.prompt(typedInOpenCode(words));
   if (prompt) prompt.recordId = stringOf(info.id);
 }
 
 /** A fork copies its messages under new ids and with their old times, so a message is known by its time and place. */
 const identityOf = (session: Fields, { info }: Message, ts: number | undefined): unknown =>
   ts === undefined || session.parentID ? info.id : `${ts}-${shortHash(wordOf(session.directory) + wordOf(info.role))}`;
+
+/** `opencode export --sanitize` puts a mark in the place of each text. */
+const unlessSanitized = (value: unknown): string | undefined =>
+  wordOf(value).startsWith('[redacted:') ? undefined : stringOf(value);
 
 /** `rootId` is the session that a person started, where this one is a subagent's. */
 export function transcriptOf(
@@ -99,10 +104,12 @@ export function transcriptOf(
     if (id !== undefined && id === revert.messageID) undoneFrom = recorder.head;
     if (role === 'user') addPrompt(recorder, message);
     else if (role === 'assistant') addAnswer(recorder, context, message);
+    // OpenCode 2 ends each turn with this, which alone tells of a stop between two answers.
+    else if (role === 'idle') addEnding(recorder, message.info);
     else context.unknown(role);
   }
   if (undoneFrom !== undefined) recorder.rewind(undoneFrom);
-  const title = stringOf(session.title);
+  const title = unlessSanitized(session.title);
   const isFork = numberOf(fieldsOf(session.time).created) > (recorder.events[0]?.ts ?? Infinity);
   return recorder.finish(origin, {
     id: rootId ?? stringOf(session.id),
@@ -110,7 +117,7 @@ export function transcriptOf(
     file,
     subagent: recorder.subagent,
     title: title?.startsWith('New session - ') ? undefined : title,
-    cwd: stringOf(session.directory),
+    cwd: unlessSanitized(session.directory),
     clientVersion: stringOf(session.version),
     // Older versions do not record which session it was.
     forkedFrom: stringOf(session.fork_session_id) ?? (isFork ? '' : undefined),

@@ -34,6 +34,33 @@ export function recordCopilot(place) {
   return drive('drive-copilot.mjs', [client], place, [{ steps }]);
 }
 
+const shell = (command: string, timeout?: number) => ({ tool: 'shell', input: { command, timeout } });
+
+/** Leaves sessions of the real OpenCode 2 in the place's home. Gives the first one's export. */
+export function recordOpenCode2(place) {
+  const client = installed('other-agents', `opencode-2/node_modules/@opencode/cli-linux-${process.arch}/bin/opencode`);
+  const question = { question: 'Which port?', header: 'Port', options: [{ label: '80', description: 'The usual' }] };
+  const main = [
+    { tool: 'write', input: { path: `${place.project}/config.yaml`, content: 'port: 80\n' } },
+    shell('touch forbidden'),
+    shell('sleep 5', 200),
+    { text: 'Wrote the config.' },
+    shell('touch installed-with-npm'),
+    shell('ls no-such-folder'),
+    { text: 'There is no such folder.' },
+    shell('touch installed-linter'),
+    shell('touch started; sleep 60'),
+    { tool: 'subagent', input: { description: 'Count files', prompt: 'List the files.', agent: 'general' } },
+    { text: 'There are two files.' },
+    { tool: 'question', input: { questions: [question] } },
+  ];
+  const scripts = [
+    { when: 'add a config file', steps: main },
+    { when: 'List the files.', steps: [shell('ls'), { text: 'Two.' }] },
+  ];
+  return drive('drive-opencode-2.mjs', [client], place, scripts);
+}
+
 /** Leaves sessions of the real OpenCode in the place's home. Gives `{ output, exported }`. */
 export async function recordOpenCode(place, whileRunning: string[], folder = 'other-agents') {
   const client = installed('other-agents', `${folder}/node_modules/opencode-linux-${process.arch}/bin/opencode`);
