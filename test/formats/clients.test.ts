@@ -37,14 +37,23 @@ describe('Copilot Chat', () => {
   });
 
   test("an agent host's response has its totals, results and times", async () => {
-    const resultDetails = { input: '{"path":"/a.css"}', output: [{ type: 'embed', value: 'a { top: 0 }' }] };
+    const resultDetails = {
+      input: '{"path":"/a.css"}',
+      output: [{ type: 'embed', value: 'Path does not exist' }],
+      isError: true,
+    };
     const view = tool('view', undefined, { resultDetails, startedAt: 1.8e12 + 5, completedAt: 1.8e12 + 9 });
     const modelTotals = [{ model: 'demo', inputTokens: 900, cachedTokens: 700, outputTokens: 30 }];
     const read = await readText(chat([view], { timestamp: 1.8e12, promptTokens: 300, modelTotals }));
     const [{ events, origin }] = read.transcripts;
     expect(digest(read).tokens).toEqual([200, 30, 700]);
     expect(origin.notRecorded).not.toContain('cacheReadTokens');
-    expect(events[1]).toMatchObject({ path: '/a.css', output: 'a { top: 0 }', ts: 1.8e12 + 5, endTs: 1.8e12 + 9 });
+    expect(events[1]).toMatchObject({
+      path: '/a.css',
+      output: 'Path does not exist',
+      ts: 1.8e12 + 5,
+      endTs: 1.8e12 + 9,
+    });
   });
 
   test.each([
@@ -89,6 +98,18 @@ describe('Copilot CLI', () => {
     expect((await digestOf(log({}, ['user.message', message]))).prompts).toEqual(prompts),
   );
 
+  test.each([
+    ['start anew and are smaller', [30, 20], [130, 30]],
+    ['start anew and are larger', [300, 20], [400, 30]],
+    ['go on counting', [300, 30], [300, 30]],
+  ])('totals that %s after a resume', async (_, second, [input, output]) => {
+    const run = (said: number, [inputTokens, outputTokens]: number[]) => [
+      ['assistant.message', { model: 'demo', outputTokens: said }],
+      ['session.shutdown', { modelMetrics: { demo: { usage: { inputTokens, outputTokens } } } }],
+    ];
+    expect((await digestOf(log({}, ...run(10, [100, 10]), ...run(20, second)))).tokens).toEqual([input, output, 0]);
+  });
+
   test('an early log has the folder that the model was told', async () => {
     const told = ['system.message', { content: 'Be brief.\n* Current working directory: c:\\shop\n* Git' }];
     expect((await transcriptOf(log({}, told))).cwd).toBe('c:\\shop');
@@ -108,6 +129,13 @@ describe('Gemini CLI', () => {
     toolCalls: [{ name, args, status: 'success', result: [result(name, output)] }],
   });
   const SETUP = 'This is the Gemini CLI. We are setting up the context for our chat.';
+
+  test("an older client's decline is no interrupt", async () => {
+    const response = { error: '[Operation Cancelled] Reason: User did not allow tool call' };
+    const call = { name: 'web_fetch', status: 'cancelled', result: [{ functionResponse: { response } }] };
+    const found = await digestOf(session({ type: 'gemini', toolCalls: [call] }));
+    expect(found).toMatchObject({ calls: ['fetch -: declined'], interrupts: 0 });
+  });
 
   test('a rejected plan is a decline, and its feedback a prompt', async () => {
     const rejected = 'Plan rejected. User feedback: keep the old menu\n\nThe plan is stored at: /plan.md\nRevise it.';

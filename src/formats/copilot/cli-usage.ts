@@ -8,20 +8,39 @@ function takeInput(usage: Usage, { inputTokens, cacheReadTokens, cacheWriteToken
   usage.input = countOf(countOf(inputTokens) - usage.cacheRead - usage.cacheWrite);
 }
 
+/** Totals by model, and the responses that they cover. */
+interface Totals {
+  byModel: Fields;
+  responses: Usage[];
+}
+
+const usageOf = (byModel: Fields, model: string): Fields => fieldsOf(fieldsOf(byModel[model]).usage);
+
+const outputOf = (byModel: Fields): number =>
+  Object.keys(byModel).reduce((sum, model) => sum + countOf(usageOf(byModel, model).outputTokens), 0);
+
+/** After a resume, some versions go on counting and some start anew. Only the figures tell which. */
+function goesOnFrom(earlier: Fields, { byModel, responses }: Totals): boolean {
+  const hasGrown = (model: string): boolean =>
+    countOf(usageOf(byModel, model).inputTokens) >= countOf(usageOf(earlier, model).inputTokens);
+  const unexplained = responses.reduce((rest, { output }) => rest - output, outputOf(byModel));
+  return Object.keys(earlier).every(hasGrown) && unexplained >= outputOf(earlier) / 2;
+}
+
 /** Newer clients write a receipt for each request. Older ones write input tokens only as totals, when a session closes. */
 export class CliUsage {
   private readonly recorder: Recorder;
+  /** Since the last totals. */
   private readonly responses: Usage[] = [];
   private receipt: Usage | undefined;
-  private totals: Fields | undefined;
-  private counted = 0;
+  private readonly totals: Totals[] = [];
 
   constructor(recorder: Recorder) {
     this.recorder = recorder;
   }
 
   get knowsInput(): boolean {
-    return this.receipt !== undefined || this.totals !== undefined;
+    return this.receipt !== undefined || this.totals.length > 0;
   }
 
   addReceipt(receipt: Fields): void {
@@ -38,15 +57,23 @@ export class CliUsage {
   /** Totals that follow a receipt repeat it. */
   addTotals(byModel: Fields): void {
     if (this.receipt || Object.keys(byModel).length === 0) return;
-    this.totals = byModel;
-    this.counted = this.responses.length;
+    const totals = { byModel, responses: this.responses.splice(0) };
+    const earlier = this.totals.at(-1);
+    if (!earlier || !goesOnFrom(earlier.byModel, totals)) this.totals.push(totals);
+    else {
+      earlier.byModel = byModel;
+      for (const response of totals.responses) earlier.responses.push(response);
+    }
   }
 
-  /** The last totals go to each model's last response, with any output not yet counted. */
   finish(): void {
-    const responses = this.responses.slice(0, this.counted);
-    for (const [model, metrics] of Object.entries(this.totals ?? {})) {
-      const total = fieldsOf(fieldsOf(metrics).usage);
+    for (const totals of this.totals) this.spread(totals);
+  }
+
+  /** Totals go to each model's last response, with any output not yet counted. */
+  private spread({ byModel, responses }: Totals): void {
+    for (const model of Object.keys(byModel)) {
+      const total = usageOf(byModel, model);
       const own = responses.filter((response) => (response.model ?? model) === model);
       const last = own.findLast((response) => response.model === model) ?? this.recorder.usage(model);
       takeInput(last, total);

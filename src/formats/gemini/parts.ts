@@ -16,6 +16,8 @@ const STEERING = 'User steering update:\n<user_input>';
 const OPENING = /^(?:<untrusted_context>\n)?(?:Output: )?/;
 const CLOSING = '\n</untrusted_context>';
 const SAID_NO = /^(?:Plan rejected\.|User (?:cancelled the plan approval|dismissed ask_user) dialog)/;
+/** How older clients word a decline. */
+const NOT_ALLOWED = '[Operation Cancelled] Reason: User did not allow';
 const TOLD_FOLDER = /(?:working in the directory: |(?:Workspace Directories:\*\*|following directories:)\n +- )(.+)/;
 
 /** Content is a string, one part, or a list of parts. */
@@ -59,6 +61,7 @@ export function addResult(recorder: Recorder, call: Call, { args, response, stat
   const stated = outcomeOfStatus(status) ?? (response.error ? 'error' : response.output ? 'ok' : undefined);
   if (stated === undefined) return;
   let outcome: Outcome = stated === 'ok' ? stated : outcomeOfText(text, stated);
+  if (outcome === 'interrupted' && text.startsWith(NOT_ALLOWED)) outcome = 'declined';
   let exitCode: number | undefined;
   if (call.verb === 'shell' && outcome === 'ok') {
     exitCode = Number(/^Exit Code: (\d+)$/m.exec(text.slice(-400))?.[1] ?? 0);

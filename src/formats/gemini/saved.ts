@@ -2,6 +2,7 @@ import { type Fields, fieldsOf, listOf, parseJson } from '../../common/json.ts';
 import type { Call } from '../../model/event.ts';
 import type { Input, Reader, Reading } from '../../model/format.ts';
 import { readDocument } from '../json-document.ts';
+import { wordOf } from '../loose.ts';
 import { ORIGINS } from '../origins.ts';
 import { Recorder } from '../recorder.ts';
 import { linesOf } from '../text/lines.ts';
@@ -57,7 +58,11 @@ export const readGeminiSaved: Reader = (input) => {
   const { roots, lineOf } = readDocument(input);
   const turns = roots
     .flatMap((root) => ('history' in root ? listOf(root.history).map(fieldsOf) : [root]))
-    .map(({ role, parts }) => ({ isUser: role !== 'model', parts: partsOf(parts), line: lineOf(`"role": "${role}`) }));
+    .map(({ role, parts }) => ({
+      isUser: role !== 'model',
+      parts: partsOf(parts),
+      line: lineOf(`"role": "${wordOf(role)}`),
+    }));
   return readTurns(turns, input);
 };
 
