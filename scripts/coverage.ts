@@ -27,8 +27,8 @@ const FORMS: Record<keyof typeof ALL, [form: string, Tried]> = {
   openCodeStorage: ['`storage/` files', 'client'],
   openCodeExport: ['export', 'client, public'],
   openCodeMarkdown: ['`/export` Markdown', 'client, public'],
-  grokUpdates: ['`updates.jsonl`', 'public'],
-  grokHistory: ['`chat_history.jsonl`', 'no'],
+  grokUpdates: ['`updates.jsonl`', 'client, public'],
+  grokHistory: ['`chat_history.jsonl`', 'client, public'],
   grokAccount: ['account export', 'no'],
   grokStore: ['community `grok.db`', 'no'],
   grokExport: ['community export', 'no'],
@@ -38,7 +38,7 @@ const FORMS: Record<keyof typeof ALL, [form: string, Tried]> = {
   claudeExport: ["Claude Code's `/export`", 'client, public'],
   pasted: ['pasted text', 'public'],
   atif: ['trajectory', 'public'],
-  loongSuite: ['event log', 'no'],
+  loongSuite: ['event log', 'public'],
 };
 
 const COLUMNS: [string, Fact][] = [

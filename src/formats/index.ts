@@ -109,12 +109,13 @@ export const FORMATS: Format[] = [
   { from: 'grok', tables: ['usage_events'], load: async () => (await import('./grok/community.ts')).readGrokStore },
   {
     from: 'chatgpt',
-    json: (record) => hasKey(record, /^(?:conversations\.)?mapping\.[^.]+\.(?:message|parent)$/),
+    json: (record) => hasKey(record, /(?:^|\.)(?:mapping\.[^.]+\.(?:message|parent)|serverResponse\.data)$/),
     load: async () => (await import('./chatgpt/read.ts')).readChatGpt,
   },
   {
     from: 'atif',
-    json: (record) => record.get('schema_version')?.startsWith('ATIF-') ?? record.has('steps.step_id'),
+    json: (record) =>
+      record.get('schema_version')?.startsWith('ATIF-') || (record.has('steps.step_id') && record.has('steps.source')),
     load: async () => (await import('./atif/read.ts')).readAtif,
   },
   {

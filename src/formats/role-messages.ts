@@ -19,7 +19,9 @@ export function resultText(result: unknown): string {
   const fields = fieldsOf(result);
   const { output, content, error, value, text, stdout, message } = fields;
   const inner = output || content || error || value || text || stdout || message;
-  return inner === undefined ? '' : (stringOf(inner) ?? (textOf(inner) || textOf(fieldsOf(inner).output)));
+  return inner === undefined
+    ? ''
+    : (stringOf(inner) ?? (textOf(inner) || textOf(fieldsOf(inner).output || fieldsOf(inner).error)));
 }
 
 const OUTCOMES = new Map<unknown, Outcome>([
@@ -27,6 +29,7 @@ const OUTCOMES = new Map<unknown, Outcome>([
   ['success', 'ok'],
   ['error', 'error'],
   ['failed', 'error'],
+  ['failure', 'error'],
   ['rejected', 'declined'],
   ['cancelled', 'interrupted'],
 ]);
@@ -49,7 +52,8 @@ function addCall(recorder: Recorder, given: Fields, model: string | undefined): 
 function addResult(recorder: Recorder, given: Fields): void {
   const result = given.output ?? given.result ?? given.content;
   const text = resultText(result);
-  const failed = given.is_error === true || fieldsOf(fieldsOf(result).value ?? result).success === false;
+  const { type, value = result } = fieldsOf(result);
+  const failed = given.is_error === true || wordOf(type).startsWith('error') || fieldsOf(value).success === false;
   const call = recorder.callWith(given.tool_call_id ?? given.toolCallId ?? given.tool_use_id);
   recorder.result(call, outcomeOfText(text, failed ? 'error' : 'ok'), text);
 }

@@ -20,7 +20,8 @@ function expectWholeStory(name: string, read) {
   expect(found.replies).toEqual(EXCHANGES.map(({ reply }) => reply));
   expect(found.abandoned).toEqual([]);
   const outcome = notRecorded.includes('toolResults') || name === 'aider' ? 'unknown' : 'ok';
-  const calls = EXCHANGES.map(({ command }) => (name === 'chatGpt' ? 'other -: ok' : `shell ${command}: ${outcome}`));
+  const hosted = name === 'chatGpt' || name === 'grokAccount';
+  const calls = EXCHANGES.map(({ command }) => `${hosted ? 'other -' : `shell ${command}`}: ${outcome}`);
   expect(found.calls).toEqual(notRecorded.includes('toolUses') && name !== 'aider' ? [] : calls);
   expect(found.tokens[1]).toBe(notRecorded.includes('outputTokens') ? 0 : 18);
   expect(found.tokens[0]).toBe(origin.notRecorded.includes('inputTokens') ? 0 : 180);

@@ -339,7 +339,7 @@ export const WRITERS: Record<string, (given: Talk) => string> = {
       conversations: [
         {
           conversation: { id: uuid(given.seed), title: 'Menu' },
-          responses: steps(given).flatMap(({ prompt, reply, ms, asked, answered }) => {
+          responses: steps(given).flatMap(({ prompt, reply, command, ms, asked, answered }) => {
             const time = { create_time: { $date: { $numberLong: String(ms) } } };
             return [
               { response: { _id: asked, sender: 'human', message: prompt, ...time } },
@@ -350,6 +350,9 @@ export const WRITERS: Record<string, (given: Talk) => string> = {
                   sender: 'ASSISTANT',
                   message: reply,
                   model: MODEL,
+                  steps: [
+                    { tool_usage_cards: having(command, { tool: { CodeExecution: { args: { code: command } } } }) },
+                  ],
                   ...time,
                 },
               },

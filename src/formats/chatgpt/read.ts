@@ -1,24 +1,27 @@
 import { type Fields, fieldsOf, listOf, stringOf } from '../../common/json.ts';
 import type { Call } from '../../model/event.ts';
-import type { ReadContext, Reader } from '../../model/format.ts';
-import type { Transcript } from '../../model/session.ts';
-import { clip } from '../../secrets/clip.ts';
-import { keepAnswer, streamConversations } from '../json-stream.ts';
+import type { Input, ReadContext, Reader } from '../../model/format.ts';
+import type { Origin, Transcript } from '../../model/session.ts';
+import { keepAnswer, recordHostedCall, streamConversations } from '../json-stream.ts';
 import { numberOf, wordOf } from '../loose.ts';
 import { recordTree, type TreeNode } from '../message-tree.ts';
 import { ORIGINS } from '../origins.ts';
-import { Recorder, shared } from '../recorder.ts';
+import { outlinesOf } from '../outline.ts';
+import { Recorder } from '../recorder.ts';
 import { momentOf } from '../role-messages.ts';
 
 interface Node extends TreeNode {
   message: Fields;
 }
 
-/** Private-use characters that enclose a citation. */
-const CITATION = /\uE200[^\uE200\uE201]{0,400}\uE201|[\uE200-\uE206]/g;
+/** A citation stands between private-use characters, and in older answers between lenticular brackets. */
+const CITATION = /\uE200[^\uE200\uE201]{0,400}\uE201|[\uE200-\uE206]|【[\d:]{1,12}†[^【】]{0,200}】/g;
 
-/** Enough for a query, or to tell one program from another. */
-const HOSTED_INPUT = 80;
+/** Newer exports leave out tools, and how an answer ended. */
+const WORDS_ONLY: Origin = {
+  ...ORIGINS.chatGpt,
+  notRecorded: [...ORIGINS.chatGpt.notRecorded, 'toolUses', 'toolResults', 'interrupts'],
+};
 
 const isText = ({ content_type: type }: Fields): boolean => type === 'text' || type === 'multimodal_text';
 
@@ -32,7 +35,15 @@ const wordsIn = ({ parts, text, result }: Fields): string =>
 const isPrompt = ({ author, content, metadata }: Fields): boolean =>
   fieldsOf(author).role === 'user' &&
   isText(fieldsOf(content)) &&
-  !fieldsOf(metadata).is_visually_hidden_from_conversation;
+  !fieldsOf(metadata).is_visually_hidden_from_conversation &&
+  !fieldsOf(metadata).is_user_system_message;
+
+/** What stands for a prompt that has no words. */
+function sentIn({ parts }: Fields, { attachments, canvas }: Fields): string {
+  const media = listOf(parts).find((part) => typeof part === 'object');
+  if (media) return wordOf(fieldsOf(media).content_type).includes('audio') ? '[audio]' : '[image]';
+  return listOf(attachments).length > 0 || canvas ? '[file]' : '';
+}
 
 class ConversationReader {
   readonly recorder = new Recorder();
@@ -46,9 +57,7 @@ class ConversationReader {
     const recorder = this.recorder.at(line, momentOf(message.create_time), id);
     if (typed) {
       this.lastCall = undefined;
-      const hasUpload = listOf(metadata.attachments).length > 0;
-      const hasImage = listOf(content.parts).some((part) => typeof part === 'object');
-      recorder.prompt(wordsIn(content).trim() || (hasImage ? '[image]' : hasUpload ? '[file]' : ''));
+      recorder.prompt(wordsIn(content).trim() || sentIn(content, metadata));
     } else if (role === 'assistant') {
       this.addAnswer(content, metadata, stringOf(message.recipient) ?? 'all');
     } else if (role === 'tool' && this.lastCall?.outcome === 'unknown') {
@@ -66,14 +75,8 @@ class ConversationReader {
 
   private addAnswer(content: Fields, metadata: Fields, recipient: string): void {
     const model = stringOf(metadata.model_slug);
-    if (recipient === 'all') {
-      if (isText(content)) this.recorder.reply(keepAnswer(wordsIn(content).replace(CITATION, '')), model);
-      return;
-    }
-    // These tools run on OpenAI's machines, so none is a command or an edit in the project.
-    this.lastCall = this.recorder.call(undefined, 'hosted', { input: clip(wordsIn(content), HOSTED_INPUT) }, model);
-    this.lastCall.tool = shared(recipient);
-    if (/^(?:browser|web)\b/.test(recipient)) this.lastCall.verb = 'web-search';
+    if (recipient !== 'all') this.lastCall = recordHostedCall(this.recorder, recipient, wordsIn(content), model);
+    else if (isText(content)) this.recorder.reply(keepAnswer(wordsIn(content).replace(CITATION, '')), model);
   }
 }
 
@@ -91,12 +94,24 @@ function transcriptOf(conversation: Fields, file: string, line: number, context:
     if (!reader.add(node, line)) context.unknown(fieldsOf(node.message.author).role);
   });
   const id = stringOf(conversation.conversation_id ?? conversation.id);
-  return reader.recorder.finish(ORIGINS.chatGpt, { id, file, title: stringOf(conversation.title) });
+  const isFull = nodes.some(({ message }) => message.recipient || fieldsOf(message.metadata).finish_details);
+  return reader.recorder.finish(isFull ? ORIGINS.chatGpt : WORDS_ONLY, {
+    id,
+    file,
+    title: stringOf(conversation.title),
+  });
 }
 
-export const readChatGpt: Reader = (input, context) => {
-  const isWrapped = /^\s*\{[^{]{0,400}"conversations"\s*:\s*\[/.test(input.head());
-  return streamConversations(input, context, isWrapped ? 1 : 0, (conversation, line) =>
+/** How many objects lie around a conversation: none in an export, and several in the data of a shared link's page. */
+function levelOf(input: Input): number {
+  const head = input.head();
+  if (/^\s*\[/.test(head)) return 0;
+  const [outline = new Map()] = outlinesOf(head);
+  const path = [...outline.keys()].find((key) => /(?:^|\.)(?:mapping|serverResponse\.data)$/.test(key)) ?? '';
+  return path.split('.').length - (path.endsWith('data') ? 0 : 1);
+}
+
+export const readChatGpt: Reader = (input, context) =>
+  streamConversations(input, context, levelOf(input), (conversation, line) =>
     transcriptOf(conversation, input.name, line, context),
   );
-};

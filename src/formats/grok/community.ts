@@ -1,5 +1,5 @@
 import { type Fields, fieldsOf, listOf, stringOf } from '../../common/json.ts';
-import { jsonIn } from '../../common/store.ts';
+import { hasTable, jsonIn } from '../../common/store.ts';
 import type { Query, Reader } from '../../model/format.ts';
 import type { Transcript } from '../../model/session.ts';
 import { readDocument } from '../json-document.ts';
@@ -27,12 +27,15 @@ export const readGrokStore: Reader = ({ name, store }, context) => {
   function readSession(query: Query, session: Fields, file: string): Transcript {
     const id = wordOf(session.id);
     const recorder = new Recorder();
+    const rowsOf = (table: string): Fields[] => query(`SELECT * FROM ${table} WHERE session_id = ?`, id);
+    const kept = new Set(hasTable(query, 'compactions') ? rowsOf('compactions').map((row) => row.first_kept_seq) : []);
     for (const [index, row] of query('SELECT * FROM messages WHERE session_id = ? ORDER BY seq', id).entries()) {
       recorder.at(index + 1, momentOf(row.created_at));
+      if (kept.has(row.seq)) recorder.compaction();
       if (!recordMessage(recorder, row.role, jsonIn(row.message_json), stringOf(session.model)))
         context.unknown(row.role);
     }
-    for (const row of query('SELECT * FROM usage_events WHERE session_id = ?', id))
+    for (const row of rowsOf('usage_events'))
       recorder.usage(stringOf(row.model), { input: row.input_tokens, output: row.output_tokens });
     const description = { id, file, title: stringOf(session.title), cwd: stringOf(session.cwd_at_start) };
     return recorder.finish(ORIGINS.grokStore, description);

@@ -1,4 +1,4 @@
-import { stringOf } from '../../common/json.ts';
+import { fieldsOf, stringOf } from '../../common/json.ts';
 import { percentDecoded } from '../../common/uri.ts';
 import type { Input } from '../../model/format.ts';
 import { fieldsBeside } from '../json-document.ts';
@@ -11,8 +11,10 @@ const spawnerOf = (input: Input, id: string | undefined): string | undefined =>
 
 /** What the session's folder tells: `sessions/<working folder>/<id>/`. */
 export function describe(input: Input): Description {
-  const [, folder = '', id] = /[\\/]sessions[\\/]([^\\/]+)[\\/]([^\\/]+)[\\/][^\\/]+$/.exec(input.name) ?? [];
+  const [, folder = '', named] = /[\\/]sessions[\\/]([^\\/]+)[\\/]([^\\/]+)[\\/][^\\/]+$/.exec(input.name) ?? [];
   const summary = fieldsBeside(input, 'summary.json');
+  const info = fieldsOf(summary.info);
+  const id = stringOf(info.id) ?? named;
   const parent = stringOf(summary.parent_session_id);
   const kinship = wordOf(summary.session_kind).startsWith('subagent')
     ? { id: spawnerOf(input, id) ?? parent ?? id, part: id, subagent: true as const }
@@ -20,7 +22,8 @@ export function describe(input: Input): Description {
   return {
     ...kinship,
     file: input.name,
-    cwd: input.beside?.('../.cwd')?.text().trim() ?? (folder.includes('%') ? percentDecoded(folder) : undefined),
+    cwd:
+      input.beside?.('../.cwd')?.text().trim() ?? (folder.includes('%') ? percentDecoded(folder) : stringOf(info.cwd)),
     title: stringOf(summary.generated_title ?? summary.title ?? summary.session_summary),
   };
 }

@@ -4,14 +4,15 @@ import type { Usage } from '../../model/event.ts';
 import type { Reader } from '../../model/format.ts';
 import type { Transcript } from '../../model/session.ts';
 import { shortName } from '../../secrets/clip.ts';
+import { recordForeignCall, recordForeignResult } from '../foreign.ts';
 import { readJsonLines } from '../json-lines.ts';
 import { numberOf, wordOf } from '../loose.ts';
 import { ORIGINS } from '../origins.ts';
 import { Recorder, uncached } from '../recorder.ts';
 import { momentOf, outcomeNamed, outcomeOfStatus, resultText } from '../role-messages.ts';
-import { outcomeOfText, recordUserText } from '../wording.ts';
+import { recordUserText } from '../wording.ts';
 
-const BOOKKEEPING = new Set(['skill.use', 'tool.approve', 'guardrail.evaluation']);
+const BOOKKEEPING = new Set(['skill.use', 'tool.approve', 'guardrail.evaluation', 'agent.invoke', 'agent.result']);
 const UNUSED = ['gen_ai.system_instructions', 'gen_ai.tool.definitions'];
 
 interface Logged {
@@ -33,6 +34,8 @@ const wordsIn = (message: Fields): string =>
   // Some collectors write a part twice.
   unique(partsIn(message, 'text').map(({ content }) => stringOf(content) ?? '')).join('\n');
 
+const reasonsIn = (event: Fields): unknown[] => [structured(event['gen_ai.response.finish_reasons'])].flat();
+
 /** The last thing that was said in the user's role. A full list of messages repeats all that came before. */
 function inputOf(event: Fields): string | undefined {
   const messages = messagesIn(event['gen_ai.input.messages_delta'] ?? event['gen_ai.input.messages']);
@@ -40,6 +43,13 @@ function inputOf(event: Fields): string | undefined {
     .filter(({ role }) => role === 'user')
     .map(wordsIn)
     .findLast((words) => words.trim() !== '');
+}
+
+/** Some collectors wrap a result as the message that the model got. */
+function resultOf(event: Fields): unknown {
+  const result = structured(event['gen_ai.tool.call.result']);
+  const [wrapped] = partsIn(fieldsOf(listOf(result)[0]), 'tool_call_response');
+  return wrapped ? structured(wrapped.response) : result;
 }
 
 function nameOf(event: Fields): string {
@@ -52,6 +62,13 @@ class SessionReader {
   private readonly turns = new Set<unknown>();
   private readonly responses = new Map<unknown, Usage>();
   private model: string | undefined;
+  /** The last response of each turn. One that failed ahead of it was tried again. */
+  private readonly lastResponses = new Map<unknown, Fields>();
+
+  constructor(log: Logged[]) {
+    for (const { event } of log)
+      if (nameOf(event) === 'llm.response') this.lastResponses.set(event['gen_ai.turn.id'], event);
+  }
 
   /** False for an event of no known name. */
   add({ event, line, nanos }: Logged): boolean {
@@ -59,13 +76,16 @@ class SessionReader {
     const name = nameOf(event);
     const isSubagent = event['gen_ai.agent.scope'] === 'subagent' || event['gen_ai.agent.parent.invocation.id'];
     recorder.at(line, momentOf(nanos / 1e6), event['event.id']).subagent = Boolean(isSubagent) || undefined;
-    this.model = stringOf(event['gen_ai.response.model'] ?? event['gen_ai.request.model']) ?? this.model;
+    const model = stringOf(event['gen_ai.response.model'] ?? event['gen_ai.request.model']);
+    if (model && model !== 'unknown') this.model = model;
     if (name === 'llm.response' || name === 'tool.call') this.openTurn(event);
     if (name === 'other' || name === 'agent.input' || name === 'llm.request') this.addInput(event);
     else if (name === 'llm.response') this.addResponse(event);
     else if (name === 'tool.call') this.addCall(event);
     else if (name === 'tool.result') this.addResult(event);
     else return BOOKKEEPING.has(name);
+    // A turn that ended before any request has only its input to say so.
+    if (name === 'other' && event['gen_ai.response.finish_reasons']) this.addEnding(event);
     return true;
   }
 
@@ -101,31 +121,44 @@ class SessionReader {
     usage.thinking =
       (usage.thinking ?? 0) + sumBy(messages, (message) => partsIn(message, 'reasoning').length) || undefined;
     const words = messages.map(wordsIn).join('\n');
-    const given = structured(event['gen_ai.response.finish_reasons']);
-    const reasons = Array.isArray(given) ? given : [given];
-    if (reasons.includes('content_filter') || reasons.includes('refusal')) recorder.refusal(words);
+    if (reasonsIn(event).some((reason) => reason === 'content_filter' || reason === 'refusal')) recorder.refusal(words);
     else recorder.reply(words);
-    if (reasons.includes('cancelled')) recorder.interrupt();
-    else if (reasons.includes('error') || event['error.type'])
-      recorder.apiError(event['error.message'] ?? event['error.type']);
+    // Claude Code's collector writes no events for the call that starts a subagent.
+    if (event['gen_ai.agent.type'] === 'claude-code')
+      for (const part of messages.flatMap((message) => partsIn(message, 'tool_call')))
+        if (part.name === 'Agent' && !recorder.callWith(part.id))
+          recorder.call(part.id, part.name, part.arguments, this.model);
+    this.addEnding(event);
+  }
+
+  private addEnding(event: Fields): void {
+    const reasons = reasonsIn(event);
+    const turn = event['gen_ai.turn.id'];
+    const isLast = turn === undefined || (this.lastResponses.get(turn) ?? event) === event;
+    if (reasons.includes('cancelled')) this.recorder.interrupt();
+    else if (isLast && (reasons.includes('error') || event['error.type']))
+      this.recorder.apiError(event['error.message'] ?? event['error.type']);
   }
 
   private addCall(event: Fields): void {
     const id = event['gen_ai.tool.call.id'];
     if (this.recorder.callWith(id)?.outcome === 'unknown') return;
-    this.recorder.call(id, event['gen_ai.tool.name'], event['gen_ai.tool.call.arguments'], this.model);
+    recordForeignCall(this.recorder, id, event['gen_ai.tool.name'], event['gen_ai.tool.call.arguments'], this.model);
   }
 
   private addResult(event: Fields): void {
     const id = event['gen_ai.tool.call.id'];
     if (id !== undefined && !this.recorder.callWith(id)) this.addCall(event);
-    const result = event['gen_ai.tool.call.result'];
-    const parsed = structured(result);
-    const text = resultText(parsed) || (stringOf(result || event['error.message']) ?? '');
-    const stated = event['error.type'] ? 'error' : (outcomeOfStatus(event['tool.result.status']) ?? 'ok');
-    const outcome = outcomeNamed(event['error.type']) ?? outcomeOfText(text, stated);
-    const exitCode = event['process.exit.code'] ?? fieldsOf(fieldsOf(parsed).details).exitCode;
-    this.recorder.result(this.recorder.callWith(id), outcome, text, exitCode);
+    const result = resultOf(event);
+    const text = resultText(result) || (stringOf(event['gen_ai.tool.call.result'] || event['error.message']) ?? '');
+    const status = outcomeOfStatus(event['tool.result.status']) ?? 'ok';
+    const stated = status === 'ok' && event['error.type'] ? 'error' : status;
+    const { exit_code, exitCode, details } = fieldsOf(result);
+    const exit = event['process.exit.code'] ?? exit_code ?? exitCode ?? fieldsOf(details).exitCode;
+    const call = this.recorder.callWith(id);
+    const named = outcomeNamed(event['error.type']);
+    if (named) this.recorder.result(call, named, text, exit);
+    else recordForeignResult(this.recorder, call, stated, text, exit);
   }
 }
 
@@ -140,9 +173,8 @@ export const readLoongSuite: Reader = (input, context) => {
     sessions.get(id)?.push(logged) ?? sessions.set(id, [logged]);
   });
   const transcripts = [...sessions].map(([id, log]): Transcript => {
-    const reader = new SessionReader();
-    for (const logged of log.sort((a, b) => a.nanos - b.nanos))
-      if (!reader.add(logged)) context.unknown(nameOf(logged.event));
+    const reader = new SessionReader(log.sort((a, b) => a.nanos - b.nanos));
+    for (const logged of log) if (!reader.add(logged)) context.unknown(nameOf(logged.event));
     const first = (key: string): string | undefined => stringOf(log.find(({ event }) => event[key])?.event[key]);
     const agent = shortName(first('gen_ai.agent.type') ?? '');
     return reader.recorder.finish(

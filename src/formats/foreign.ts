@@ -1,0 +1,71 @@
+import { type Fields, stringOf } from '../common/json.ts';
+import { remembered } from '../common/remembered.ts';
+import type { Call, Outcome } from '../model/event.ts';
+import { readOutput } from './codex/outcome.ts';
+import { describeScript } from './codex/script.ts';
+import { argumentsOf, type Recorder, shared } from './recorder.ts';
+import { verbOf } from './tools.ts';
+import { declineReason, outcomeOfText } from './wording.ts';
+
+// ATIF and LoongSuite hold the calls of any agent, with that agent's names for its tools and its words for their ends.
+
+const likenessOf = remembered((tool: string): 'bash' | 'edit' | undefined => {
+  const verb = verbOf(tool);
+  if (verb === 'shell' || (verb === 'other' && /shell|bash|exec|run|terminal|command/i.test(tool))) return 'bash';
+  return verb === 'other' && /edit|write|replace|patch|create.?file/i.test(tool) ? 'edit' : undefined;
+});
+
+/** A tool that is not known by name is a command or an edit when both its name and its arguments say so. */
+function inKnownTerms(tool: string, input: Fields): [tool: string, input: Fields] | undefined {
+  const likeness = likenessOf(tool);
+  if (likeness === 'bash') {
+    const command = stringOf(
+      input.CommandLine ?? (verbOf(tool) === 'other' ? (input.command ?? input.cmd) : undefined),
+    );
+    return command === undefined ? undefined : [likeness, { cwd: input.Cwd, ...input, command }];
+  }
+  if (!likeness || !stringOf(input.path ?? input.file_path ?? input.filePath)) return undefined;
+  return [likeness, { new_string: input.new_text, old_string: input.old_text, ...input }];
+}
+
+export function recordForeignCall(
+  recorder: Recorder,
+  id: unknown,
+  tool: unknown,
+  given: unknown,
+  model?: string,
+): Call {
+  const name = stringOf(tool) ?? '';
+  const input = argumentsOf(given);
+  const known = inKnownTerms(name, input);
+  const call = recorder.call(id, known?.[0] ?? name, known?.[1] ?? input, model);
+  if (known) call.tool = shared(name);
+  else if (name === 'exec' && typeof input.input === 'string') describeScript(call, input.input);
+  return call;
+}
+
+const CODEX_HEADER = /^(?:Chunk ID: |Exit code: |Wall time: |Script (?:completed|failed|running))/;
+/** Grok's and mini-swe-agent's. */
+const LEADING_EXIT = /^(?:exit: |<returncode>|\{\s*"returncode": ?)(-?\d+)/;
+/** Gemini CLI's and OpenHands's. */
+const TRAILING_EXIT = /\n(?:Exit Code: |\[Command finished with exit code )(-?\d+)/;
+
+/** Ends a call as its record states, and where that says no more than "done" or "failed", as the text does. */
+export function recordForeignResult(
+  recorder: Recorder,
+  call: Call | undefined,
+  stated: Outcome,
+  text: string,
+  exitCode: unknown,
+): void {
+  const isShell = call?.verb === 'shell';
+  if (isShell && CODEX_HEADER.test(text)) {
+    const output = readOutput(text);
+    recorder.result(call, output.outcome === 'ok' ? stated : output.outcome, output.text, output.exitCode ?? exitCode);
+    return;
+  }
+  const written = isShell && (LEADING_EXIT.exec(text) ?? TRAILING_EXIT.exec(text.slice(-200)));
+  const outcome = outcomeOfText(text, stated);
+  recorder.result(call, outcome, text, exitCode ?? (written ? Number(written[1]) : undefined));
+  if (outcome === 'declined') recorder.prompt(declineReason(text), 'decline');
+}
