@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The real Gemini CLI, Copilot CLI and OpenCode clients, and what it takes to drive them with loopback as their only network.
+# The real Gemini CLI, Copilot CLI, OpenCode and Grok clients, and what it takes to drive them with loopback as their only network.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 
@@ -16,3 +16,12 @@ install copilot @github/copilot 1.0.102
 # A version from before OpenCode used SQLite.
 install opencode-storage opencode-ai 1.1.65
 install opencode-2 @opencode/cli 2.2.5
+
+# Grok's package holds its program packed with Brotli.
+grok=1.0.41
+install grok @xai-official/grok $grok
+[ -x .tools/grok/grok-$grok ] || {
+  node -e 'process.stdin.pipe(zlib.createBrotliDecompress()).pipe(process.stdout)' \
+    <.tools/grok/node_modules/@xai-official/grok-linux-"$(node -p process.arch)"/bin/grok.br >.tools/grok/grok-$grok
+  chmod +x .tools/grok/grok-$grok
+}

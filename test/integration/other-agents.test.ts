@@ -6,7 +6,7 @@ import { findProject } from '../../src/sources/project.ts';
 import { digest, digestOf } from '../support/read.ts';
 import { GEMINI_STORY, openCodeStory } from '../support/recorded-agents.ts';
 import { CLI, sandbox } from '../support/sandbox.ts';
-import { recordCopilot, recordGemini, recordOpenCode, recordOpenCode2 } from './support/record-agents.ts';
+import { recordCopilot, recordGemini, recordGrok, recordOpenCode, recordOpenCode2 } from './support/record-agents.ts';
 
 async function found({ machine }) {
   const sources = (await discover(findProject(machine), machine)).flatMap(({ files }) => files);
@@ -43,6 +43,35 @@ test('finds and reads what the real Copilot CLI writes', async () => {
     apiErrors: ['400 Credit balance is too low'],
     // Seven answers, each of 10 tokens in and 5 out.
     tokens: [70, 35, 0],
+  });
+});
+
+test("finds and reads what xAI's real Grok CLI writes", async () => {
+  const box = sandbox();
+  await recordGrok(box);
+  expect(await found(box)).toMatchObject({
+    sessions: 1,
+    prompts: [
+      'add a config file',
+      'install the parser',
+      'we use pnpm here',
+      'run the slow check',
+      'explain everything',
+      'count the files',
+      'switch to xml',
+      'switch to toml',
+    ],
+    abandoned: ['explain everything', 'switch to xml'],
+    calls: [
+      'edit config.yaml: ok',
+      'shell cp config.yaml with-npm: declined',
+      'shell ls no-such-folder: error',
+      'shell cp config.yaml slow; sleep 60: interrupted',
+      'subagent -: ok',
+    ],
+    interrupts: 2,
+    // Eleven answers, one of them the subagent's, each of 100 tokens in, 40 of them cached, and 7 out.
+    tokens: [660, 77, 440],
   });
 });
 

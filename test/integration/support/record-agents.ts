@@ -16,6 +16,9 @@ async function drive(driver: string, args: string[], { home, project }, scripts 
 export const recordGemini = (place) =>
   drive('drive-gemini.mjs', [installed('other-agents', 'other-agents/node_modules/.bin/gemini')], place);
 
+/** Leaves a session of xAI's real Grok CLI in the place's home. */
+export const recordGrok = (place) => drive('drive-grok.mjs', [installed('other-agents', 'grok/grok-1.0.41')], place);
+
 const bash = (command: string) => ({ tool: 'bash', input: { command, description: 'Run it' } });
 
 /** Leaves a session of the real Copilot CLI in the place's home, as it is while the client still runs. */
