@@ -94,6 +94,16 @@ describe("Grok's updates.jsonl", () => {
     });
   });
 
+  test('an answer that was written is a prompt, and one that was picked is not', async () => {
+    const answers = '"Store?"="Other" user notes: plain files, "for now", "Port?"="80"';
+    const text = log(
+      prompt('set it up', 0),
+      { sessionUpdate: 'tool_call', toolCallId: 'q1', title: 'ask_user_question', rawInput: {} },
+      ended('q1', 'completed', `User has answered your questions: ${answers}. You can now continue with them.`),
+    );
+    expect((await digestOf(text)).prompts).toEqual(['set it up', 'plain files, "for now"']);
+  });
+
   test("the person's own command is no prompt and no call", async () => {
     const own = [words('ls', { bash_command: 'ls' }), run('ls'), ended('ls', 'completed', 'a'), end()];
     expect(await digestOf(log(...own, prompt('tidy up', 0), answer, end()))).toMatchObject({

@@ -19,6 +19,7 @@ function timeIn(value: unknown): number | undefined {
 
 /** An answer has a card for each tool that it used: as an object, which later steps repeat, or else as markup. */
 function toolsIn(response: Fields): [tool: string, input: string][] {
+  if (!response.steps && !response.thinking_trace) return [];
   const steps = listOf(response.steps).map(fieldsOf);
   const cards = steps.flatMap((step) => listOf(step.tool_usage_cards).map(fieldsOf));
   if (cards.length > 0)
@@ -47,19 +48,22 @@ function recordAnswer(recorder: Recorder, response: Fields): void {
 
 function transcriptOf({ conversation, responses }: Fields, file: string, line: number): Transcript {
   const { id, title, leaf_response_id: leaf } = fieldsOf(conversation);
-  const given = listOf(responses).map((item) => fieldsOf(fieldsOf(item).response));
-  const times = new Map(given.map((response) => [response._id ?? response, timeIn(response.create_time)]));
-  const messages = given
-    .map((response) => {
-      const ts = times.get(response._id ?? response);
-      const asked = times.get(response.parent_response_id ?? '') ?? 0;
-      // An answer can be stamped a moment before its prompt.
-      return { response, ts, place: (ts ?? 0) < asked ? asked + 0.5 : (ts ?? 0) };
-    })
-    .sort((a, b) => a.place - b.place);
+  const messages = listOf(responses).map((item) => {
+    const response = fieldsOf(fieldsOf(item).response);
+    const ts = timeIn(response.create_time);
+    return { response, ts, place: ts ?? 0 };
+  });
+  const places = new Map<unknown, number>();
+  for (const { response, place } of messages) places.set(response._id ?? response, place);
+  for (const message of messages) {
+    // An answer can be stamped a moment before its prompt.
+    const asked = places.get(message.response.parent_response_id) ?? 0;
+    if (message.place < asked) message.place = asked + 0.5;
+  }
+  messages.sort((a, b) => a.place - b.place);
   // The first prompt, and each edit of it, names a root that is not exported.
   const root = messages[0]?.response.parent_response_id;
-  const isKnown = (parent: unknown): boolean => Boolean(parent) && (parent === root || times.has(parent ?? ''));
+  const isKnown = (parent: unknown): boolean => Boolean(parent) && (parent === root || places.has(parent));
   const nodes = messages.map(({ response, ts }, order) => ({
     id: response._id ?? response,
     // A message that names no parent goes on from the one before: to guess a fork would call live prompts abandoned.
@@ -72,7 +76,7 @@ function transcriptOf({ conversation, responses }: Fields, file: string, line: n
     ts,
   }));
   const recorder = new Recorder();
-  recordTree(recorder, nodes, times.has(leaf ?? '') ? leaf : nodes.at(-1)?.id, ({ isPrompt, response, ts }) => {
+  recordTree(recorder, nodes, places.has(leaf) ? leaf : nodes.at(-1)?.id, ({ isPrompt, response, ts }) => {
     recorder.at(line, ts, response._id);
     if (!isPrompt) recordAnswer(recorder, response);
     else

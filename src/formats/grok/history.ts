@@ -9,7 +9,7 @@ import { momentOf, outcomeOfStatus, recordMessage } from '../role-messages.ts';
 import { textOf } from '../tools.ts';
 import { typedText } from '../wording.ts';
 import { describe } from './folder.ts';
-import { grokOutcome, isDeclinedWithWords } from './outcome.ts';
+import { grokOutcome, isDeclinedWithWords, notesIn } from './outcome.ts';
 
 /** Few clients write times here. */
 const DATED: Origin = {
@@ -63,6 +63,7 @@ class HistoryReader {
     else if (exit) this.recorder.result(call, 'ok', text.slice(exit[0].length), Number(exit[1]));
     else if (!text.startsWith('Command was moved to the background'))
       this.recorder.result(call, grokOutcome(text, 'ok'), text);
+    if (call?.verb === 'ask') this.recorder.prompt(notesIn(text), 'answer');
   }
 }
 

@@ -15,3 +15,13 @@ export function grokOutcome(text: string, otherwise: Outcome): Outcome {
   if (NOT_ALLOWED.test(text)) return 'denied';
   return text.startsWith('The string to replace was not found') ? 'error' : outcomeOfText(text, otherwise);
 }
+
+/** What the person wrote in answer to the agent's questions. An option that they picked is not their words. */
+export function notesIn(text: string): string {
+  if (!text.startsWith('User has answered your questions: ')) return '';
+  const [answers = ''] = text.split('. You can now continue with');
+  return answers
+    .split(/, "[^"\n]{0,500}"="/)
+    .flatMap((answer) => answer.split(' user notes: ').slice(1))
+    .join('\n');
+}

@@ -9,7 +9,7 @@ import { momentOf, outcomeOfStatus } from '../role-messages.ts';
 import { textOf } from '../tools.ts';
 import { declineReason, typedText } from '../wording.ts';
 import { describe } from './folder.ts';
-import { grokOutcome, isDeclinedWithWords } from './outcome.ts';
+import { grokOutcome, isDeclinedWithWords, notesIn } from './outcome.ts';
 import { tokensOfTurn } from './tokens.ts';
 
 const BOOKKEEPING =
@@ -177,6 +177,7 @@ class UpdateReader {
     const call = this.recorder.callWith(toolCallId);
     this.turn.running.delete(call);
     this.at(place).result(call, outcome, text, exitCode);
+    if (call?.verb === 'ask') this.recorder.prompt(notesIn(text), 'answer');
     if (outcome !== 'declined') return;
     this.turn.wasDeclined = isDeclinedWithWords(text);
     this.recorder.prompt(declineReason(text), 'decline');

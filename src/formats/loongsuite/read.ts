@@ -62,12 +62,11 @@ class SessionReader {
   private readonly turns = new Set<unknown>();
   private readonly responses = new Map<unknown, Usage>();
   private model: string | undefined;
-  /** The last response of each turn. One that failed ahead of it was tried again. */
-  private readonly lastResponses = new Map<unknown, Fields>();
+  private readonly log: Logged[];
+  private lastResponses: Map<unknown, Fields> | undefined;
 
   constructor(log: Logged[]) {
-    for (const { event } of log)
-      if (nameOf(event) === 'llm.response') this.lastResponses.set(event['gen_ai.turn.id'], event);
+    this.log = log;
   }
 
   /** False for an event of no known name. */
@@ -133,11 +132,18 @@ class SessionReader {
 
   private addEnding(event: Fields): void {
     const reasons = reasonsIn(event);
-    const turn = event['gen_ai.turn.id'];
-    const isLast = turn === undefined || (this.lastResponses.get(turn) ?? event) === event;
     if (reasons.includes('cancelled')) this.recorder.interrupt();
-    else if (isLast && (reasons.includes('error') || event['error.type']))
+    else if ((reasons.includes('error') || event['error.type']) && !this.wasTriedAgain(event))
       this.recorder.apiError(event['error.message'] ?? event['error.type']);
+  }
+
+  /** A response that failed was tried again unless it is the last of its turn. */
+  private wasTriedAgain(failed: Fields): boolean {
+    this.lastResponses ??= new Map(
+      this.log.flatMap(({ event }) => (nameOf(event) === 'llm.response' ? [[event['gen_ai.turn.id'], event]] : [])),
+    );
+    const turn = failed['gen_ai.turn.id'];
+    return turn !== undefined && (this.lastResponses.get(turn) ?? failed) !== failed;
   }
 
   private addCall(event: Fields): void {
