@@ -1,10 +1,7 @@
 import { SteerlogError } from '../common/errors.ts';
 import { type Fields, isFields, parseJson } from '../common/json.ts';
-import type { Call } from '../model/event.ts';
 import type { Input, ReadContext, Reading } from '../model/format.ts';
 import type { Transcript } from '../model/session.ts';
-import { clip } from '../secrets/clip.ts';
-import { type Recorder, shared } from './recorder.ts';
 
 const MAX_OBJECT_BYTES = 256 * 2 ** 20;
 const [NEWLINE, QUOTE, BACKSLASH, OPEN, CLOSE] = [10, 34, 92, 123, 125];
@@ -69,20 +66,6 @@ class Carry {
     this.size = 0;
     return text;
   }
-}
-
-/** An account's export holds years of answers, so less of each is kept than of an agent's. */
-export const keepAnswer = (text: string): string => clip(text, 260, 100);
-
-/** Enough for a query, or to tell one program from another. */
-const HOSTED_INPUT = 80;
-
-/** A chat service runs its tools on its own machines, so none is a command or an edit in the project. */
-export function recordHostedCall(recorder: Recorder, tool: string, input: string, model: string | undefined): Call {
-  const call = recorder.call(undefined, 'hosted', { input: clip(input, HOSTED_INPUT) }, model);
-  call.tool = shared(tool);
-  if (/^(?:brows|web|x_?\w*search)/i.test(tool)) call.verb = 'web-search';
-  return call;
 }
 
 /**

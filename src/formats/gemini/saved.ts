@@ -6,8 +6,8 @@ import { wordOf } from '../loose.ts';
 import { ORIGINS } from '../origins.ts';
 import { Recorder } from '../recorder.ts';
 import { linesOf } from '../text/lines.ts';
+import { ruledSections } from '../text/ruled-sections.ts';
 import { withoutRule } from '../text/sections.ts';
-import { ruledSections } from '../text-export.ts';
 import { addResult, addUserParts, folderToldIn, markDialect, partsOf, wordsIn } from './parts.ts';
 
 // `/chat save` and `/chat share` write the history that the model is sent, with no ids of messages, times or tokens.

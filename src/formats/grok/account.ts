@@ -1,7 +1,8 @@
 import { type Fields, fieldsOf, listOf, stringOf } from '../../common/json.ts';
 import type { Reader } from '../../model/format.ts';
 import type { Transcript } from '../../model/session.ts';
-import { keepAnswer, recordHostedCall, streamConversations } from '../json-stream.ts';
+import { streamConversations } from '../json-stream.ts';
+import { keepAnswer, recordHostedCall } from '../keep-account.ts';
 import { wordOf } from '../loose.ts';
 import { recordTree } from '../message-tree.ts';
 import { ORIGINS } from '../origins.ts';

@@ -2,8 +2,8 @@ import { type Fields, parseJson } from '../../common/json.ts';
 import type { Reader } from '../../model/format.ts';
 import { ORIGINS } from '../origins.ts';
 import { type Lines, linesOf } from '../text/lines.ts';
+import { ruledSections } from '../text/ruled-sections.ts';
 import { type Section, sectionsOf, withoutRule } from '../text/sections.ts';
-import { ruledSections } from '../text-export.ts';
 import { stateOfText } from './second-model.ts';
 import { type Message, transcriptOf } from './session.ts';
 

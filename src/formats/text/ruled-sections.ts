@@ -1,5 +1,5 @@
-import type { Lines } from './text/lines.ts';
-import { sectionsOf } from './text/sections.ts';
+import type { Lines } from './lines.ts';
+import { sectionsOf } from './sections.ts';
 
 /**
  * The messages of a client's Markdown export, which has a rule and then a heading between each two.
