@@ -5,6 +5,7 @@ import { readMasked } from '../src/history/history.ts';
 import { joinSessions } from '../src/history/join.ts';
 import { whole } from '../src/render/pieces.ts';
 import { bytesInput } from '../src/sources/input.ts';
+import { WRITERS } from '../test/support/agent-files.ts';
 import { ClaudeSession } from '../test/support/claude-session.ts';
 import { row, scratchPlace } from './support.ts';
 
@@ -100,6 +101,13 @@ const PLACES: Record<string, (text: string) => object | string> = {
     ]),
   'pasted text': (text) => `User: Add a cart\nAssistant: Done.\n${text}x\nUser: ${text}x\nAssistant: Done.\n`,
 };
+
+// In a text format these become the file's own lines, so they meet the reader's patterns as well.
+for (const [name, write] of Object.entries(WRITERS)) {
+  const talkOf = (text: string): string =>
+    write({ seed: 1, cwd: project, exchanges: [{ prompt: `x${text}x`, command: text, output: text, reply: text }] });
+  if (!/^[[{]/.test(talkOf('x'))) PLACES[`${name} file`] = talkOf;
+}
 
 /** CPU milliseconds for the whole pipeline. */
 async function timeOn(transcript: object | string): Promise<number> {
