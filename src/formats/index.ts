@@ -3,6 +3,10 @@ import type { Format, Outline } from '../model/format.ts';
 const typeIn = (record: Outline, types: RegExp): boolean => types.test(record.get('type') ?? '');
 const hasKey = (record: Outline, key: RegExp): boolean => [...record.keys()].some((path) => key.test(path));
 
+const USER_LABEL = String.raw`[ *#>[]{0,6}(?:[Uu]ser|USER|Human|[Yy]ou|Prompt)\b`;
+const FENCE = '```';
+const CODE_BLOCK = String.raw`${FENCE}.*\n(?:(?!${FENCE}).*\n){0,100}${FENCE}.*\n`;
+
 /** The last resort for text that has no mark of its own. */
 export const PASTED: Format = { from: 'transcript', load: async () => (await import('./text/pasted.ts')).readPasted };
 
@@ -166,9 +170,17 @@ export const FORMATS: Format[] = [
   },
   {
     from: 'transcript',
-    // A copy of its screen from mid-session: a call and its result, with no speaker's label or code fence ahead.
-    text: /^(?:(?![ *#>[]{0,6}(?:[Uu]ser|USER|Human|[Yy]ou|Prompt)\b|[\w-]{1,39}: |```).*\n){0,400}?[⏺●] .*\n(?:(?: .*)?\n){0,12}? {2}⎿/,
+    // A copy of its screen from mid-session: a call and its result, with no speaker's label or open code fence ahead.
+    text: new RegExp(
+      String.raw`^(?:(?!${USER_LABEL}|[\w-]{1,39}: |${FENCE}).*\n|${CODE_BLOCK}){0,400}? {0,8}[⏺●] .*\n(?:(?: .*)?\n){0,12}? {0,10}⎿`,
+    ),
     load: async () => (await import('./text/claude-export.ts')).readClaudeExport,
+  },
+  {
+    from: 'transcript',
+    // An aider history whose top was cut off in mid-answer, with no speaker's label ahead.
+    text: new RegExp(String.raw`^(?:(?!${USER_LABEL}).*\n){0,400}?> (?:Tokens: \d|Applied edit to ).* {2}\n`),
+    load: async () => (await import('./text/aider.ts')).readAider,
   },
   PASTED,
 ];

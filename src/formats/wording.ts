@@ -29,7 +29,7 @@ export function declineReason(text: string): string {
 }
 
 const INJECTED =
-  /^\s*(?:<(?:environment_context|user_instructions|user_info|session_context|hook_context|skill-context|turn_aborted|system_notification|recommended_plugins|skill|subagent_notification|user_shell_command|user_action|codex_delegation|heartbeat)[ >]|# AGENTS\.md instructions for |Here are the answers the other agent provided\.)/;
+  /^\s*(?:<(?:environment_context|user_instructions|user_info|session_context|hook_context|skill-context|turn_aborted|system_notification|recommended_plugins|skill|subagent_notification|user_shell_command|user_action|codex_delegation|heartbeat)(?: |>(?! \w))|# AGENTS\.md instructions for |Here are the answers the other agent provided\.)/;
 /** What Cursor and Copilot Chat say in the person's place when a task in the background ends, and their buttons. */
 const IN_THEIR_NAME =
   /^\s*(?:Briefly inform the user about the task result|Perform any necessary follow-up actions|Execute the selected diff-tab|\[Terminal \S+ notification: |@agent (?:Try Again\s*$|(?:Continue|Pause|Cancel|Enable|Accepted|Dismissed): "))/;
@@ -38,7 +38,7 @@ const CODEX_REQUEST = '## My request for Codex:';
 /** The Build button of a plan in Cursor sends this, under the plan's name. */
 const isPlanButton = (text: string): boolean =>
   text.trimEnd().endsWith('completed all the to-dos.') &&
-  text.includes('Implement the plan as specified, it is attached for your reference.');
+  /^(?:.*\n+)?Implement the plan as specified, it is attached for your reference\./.test(text.trimStart());
 
 export const isSaidForThem = (text: string): boolean => IN_THEIR_NAME.test(text) || isPlanButton(text);
 

@@ -234,7 +234,7 @@ describe('SpecStory', () => {
   });
 
   test("Codex's command is in the summary", async () => {
-    const body = `<summary>Tool use: **exec_command** \`make\`</summary>\n${block('', 'Chunk ID: 1\nProcess exited with code 2')}`;
+    const body = `<summary>Tool use: **exec_command** \`make\`</summary>\n${block('', 'Chunk ID: 1\nProcess exited with code 2\nOutput:')}`;
     expect((await digestOf(withTool('exec_command', body))).calls).toEqual(['shell make: error']);
   });
 

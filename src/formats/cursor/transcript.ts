@@ -1,4 +1,4 @@
-import { type Fields, fieldsOf } from '../../common/json.ts';
+import { type Fields, fieldsOf, listOf } from '../../common/json.ts';
 import type { Input, Reader, Reading } from '../../model/format.ts';
 import { readJsonLines } from '../json-lines.ts';
 import { wordOf } from '../loose.ts';
@@ -7,7 +7,7 @@ import { Recorder } from '../recorder.ts';
 import { recordMessage } from '../role-messages.ts';
 import { type Lines, linesOf } from '../text/lines.ts';
 import { sectionsOf } from '../text/sections.ts';
-import { textOf } from '../tools.ts';
+import { mcpName, textOf } from '../tools.ts';
 import { typedText } from '../wording.ts';
 
 const UUID_NAME = /([\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})\.\w+$/;
@@ -36,10 +36,22 @@ function readWith({ name, changedAt }: Input, fill: (recorder: Recorder) => void
   return { transcripts: [transcript] };
 }
 
+/** Tools that are loaded on demand are called through one that names them. */
+function unwrapDynamicCalls(message: Fields): void {
+  for (const item of listOf(message.content)) {
+    const block = fieldsOf(item);
+    if (block.name !== 'CallDynamicTool') continue;
+    const { namespace, toolName, arguments: input } = fieldsOf(block.input);
+    const name = namespace === 'cursor' ? toolName : mcpName(namespace, toolName);
+    if (name) Object.assign(block, { name, input });
+  }
+}
+
 export const readCursorTranscript: Reader = (input, context) =>
   readWith(input, (recorder) =>
     readJsonLines(input, context, ({ role, type, status, error, message: given }, line) => {
       const message = fieldsOf(given);
+      unwrapDynamicCalls(message);
       recorder.at(line, role === 'user' ? timeAhead(textOf(message.content)) : undefined);
       if (type === 'turn_ended') {
         if (status === 'aborted' || status === 'cancelled' || wordOf(error).startsWith('User aborted'))
@@ -86,8 +98,9 @@ export const readCursorText: Reader = (input) =>
       const first = lines.first(index);
       if (!(first === 'u' || first === 'a' || (first === '[' && !isUser)) || !lines.opensWith(index, MARK))
         return undefined;
-      // A key in YAML that a call writes has its value indented under it.
-      if (first === 'u' && !isUser && index > 0 && lines.first(index + 1) === ' ') return undefined;
+      // A key in YAML, which a call writes or a person pastes, has its value indented under it.
+      const mayBeKey = index > 0 && (first === 'u' || (isUser && lines.widthOf(index - 1) > 0));
+      if (mayBeKey && lines.first(index + 1) === ' ') return undefined;
       if (first !== '[') isUser = first === 'u';
       return lines.at(index);
     }

@@ -12,7 +12,7 @@ const QUESTION = /^(.{1,200}\?) (?:\(Y\)es\S*.{0,80}: ?|\[[yn]\w*\]:? ?)?([a-z]*
 /** Older versions name the file in the question, and newer ones above it. */
 const FILE_IN_QUESTION = /^Allow (?:creation of new file|edits to(?! file that)) (.+?)(?:\?| which was not previously)/;
 const REPORT = /^(?:Aider v|Main model: |Models?: |Tokens: |Applied edit to |Commit |Removed: |Running |\^C )/;
-const FROM_AIDER = /^# (?:Fix any errors below|Question: )/;
+const LINT_REQUEST = '# Fix any errors below';
 /** A person may well repeat a shorter answer, such as a file's name. */
 const SHORTEST_PLAN = 80;
 const FIGURE = /(\d[\d.,]{0,14})([kM]?) (sent|received|cache hit|cache write)/g;
@@ -51,41 +51,53 @@ class Run {
   readonly recorder = new Recorder();
   version: string | undefined;
   private model: string | undefined;
-  private readonly exchanges: Exchange[] = [];
+  private readonly lines: Lines;
+  private hasArchitect: boolean | undefined;
+  private exchange: Exchange | undefined;
+  /** Those with commits that `/undo` can still remove. */
+  private readonly committed: Exchange[] = [];
   private answer = Lines.of('');
   private edits: ReturnType<typeof editsIn> | undefined;
   /** Whether the last input went to the model. What follows a command such as `/run` is the person's own doing. */
   private isAsking = false;
   /** What aider may log next as an input of its own: the text of `/ask`, or an architect's answer for its editor. */
   private echo: string | undefined;
+  private lastCommand: string | undefined;
+
+  constructor(lines: Lines) {
+    this.lines = lines;
+  }
 
   addInput(typed: string): void {
     const [, command, words = ''] = /^[/!]([a-z-]*)(?:\s+|$)(.*)/s.exec(typed) ?? [];
-    const isEcho = isSameStart(typed, this.echo) || FROM_AIDER.test(typed);
+    const isEcho = this.isFromAider(typed);
     const text = command === undefined ? typed : /^(?:ask|code|architect|context)$/.test(command) ? words : '';
     this.echo = command === undefined ? undefined : text;
+    this.lastCommand = command;
     if (isEcho) return;
     this.isAsking = text !== '' && text !== '<blank>' && !text.startsWith('!');
     if (!this.isAsking) return;
-    this.exchanges.push({ before: this.recorder.head, commits: new Set(), isAnswered: false });
+    this.ask();
     this.recorder.prompt(text);
   }
 
   addAnswer(whole: Lines): void {
     const lines = withoutThinking(whole);
     const { text } = lines;
-    if (text.trim() === '' || this.exchanges.length === 0) return;
-    this.echo = text.length > SHORTEST_PLAN ? text.trimStart() : undefined;
+    if (text.trim() === '') return;
+    this.echo = text.length > SHORTEST_PLAN ? text.trim() : undefined;
     this.answer = lines;
     this.edits = undefined;
-    this.recorder.reply(text);
+    if (this.exchange) this.recorder.reply(text);
   }
 
   /** `subject` is the message before, which shows what a question is about. */
   addOutput(text: string, subject: string): void {
     const { recorder, model } = this;
-    const exchange = this.exchanges.at(-1);
     const word = REPORT.exec(text)?.[0];
+    // The model also answers the output of `/run`, `/test` and `/web`, with no prompt.
+    if (!this.isAsking && (word === 'Tokens: ' || word === 'Applied edit to ')) this.ask().isAnswered = true;
+    const { exchange } = this;
     const rest = word ? upTo('\n', text.slice(word.length)) : '';
     const first = upTo(' ', rest);
     if (word === 'Aider v') this.version = first;
@@ -100,7 +112,9 @@ class Run {
     } else if (!this.isAsking) return;
     else if (word === 'Commit ') {
       // Before it edits, aider commits the person's own changes, and `/undo` leaves those.
-      if (exchange.hasEdited) exchange.commits.add(first);
+      if (!exchange.hasEdited) return;
+      if (exchange.commits.size === 0) this.committed.push(exchange);
+      exchange.commits.add(first);
     } else if (word === 'Running ') this.done('shell', { command: rest });
     else if (word === '^C ') {
       // It also appears when the person only quits.
@@ -116,6 +130,21 @@ class Run {
         recorder.result(recorder.implied('edit', this.editOf(path), model), 'declined', '');
       }
     }
+  }
+
+  private isFromAider(typed: string): boolean {
+    const { echo, lastCommand } = this;
+    if (typed.startsWith(LINT_REQUEST) || (lastCommand === 'help' && typed.startsWith('# Question: '))) return true;
+    if (!isSameStart(typed, echo)) return false;
+    // With no architect, a prompt that only starts as the answer did is a person's quotation of it.
+    this.hasArchitect ??= /architect|> Edit the files\?/.test(this.lines.text);
+    return this.hasArchitect || lastCommand !== undefined || typed === echo;
+  }
+
+  private ask(): Exchange {
+    this.isAsking = true;
+    this.exchange = { before: this.recorder.head, commits: new Set(), isAnswered: false };
+    return this.exchange;
   }
 
   private editOf(path: string): Record<string, unknown> {
@@ -138,11 +167,11 @@ class Run {
 
   /** A prompt is abandoned once all of its commits are undone. */
   private undo(commit: string): void {
-    const index = this.exchanges.findLastIndex(({ commits }) => commits.size > 0);
-    const exchange = this.exchanges[index];
+    const exchange = this.committed.at(-1);
     if (!exchange?.commits.delete(commit) || exchange.commits.size > 0) return;
     this.recorder.rewind(exchange.before);
-    this.exchanges.length = index;
+    this.committed.pop();
+    this.exchange = undefined;
   }
 }
 
@@ -163,7 +192,7 @@ const messagesIn = (block: Lines): { text: string; at: number }[] =>
   }));
 
 function readRun(lines: Lines, firstLine: number, started: number | undefined): Run {
-  const run = new Run();
+  const run = new Run(lines);
   const voices = voicesOf(lines);
   for (let start = 0, end = 0; start < lines.length; start = end) {
     while (end < lines.length && voices[end] === voices[start]) end++;

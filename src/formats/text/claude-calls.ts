@@ -6,7 +6,7 @@ import { outcomeOfText } from '../wording.ts';
 
 // The calls on Claude Code's screen.
 
-const CALL = /^([A-Za-z][\w-]*(?: [A-Z][a-z]+)?|[\w:. -]{1,80} \(MCP\))\((.*)\)(?: \w+: .{1,40})?$/s;
+const CALL = /^([A-Za-z][\w-]*(?: [A-Z][a-z]+)?|[\w:. -]{1,80} \(MCP\))\((.*)\)(?:…| \w+: .{1,40})?$/s;
 /** Tools that the screen shows under another name. */
 const SHOWN_AS = new Map([
   ['Update', 'Edit'],
@@ -44,6 +44,13 @@ export function isWrapped(above: string, line: string, room: number): boolean {
   return above !== '' && words !== '' && above.length + (words.indexOf(' ') + 1 || words.length + 1) > room;
 }
 
+/** Some versions mark a wrap with an ellipsis at the screen's edge. */
+function withoutWrapMarks(shown: string): string {
+  if (!shown.includes(' …\n')) return shown;
+  const parts = shown.split(' …\n');
+  return parts.map((part) => part.trimEnd()).join(' ');
+}
+
 /** On a screen of unknown width every break is taken for a wrap. */
 function commandOf(shown: string, width: number): string {
   if (!shown.includes('\n') || shown.includes('<<')) return shown;
@@ -56,14 +63,14 @@ function commandOf(shown: string, width: number): string {
 
 function argumentsOf(tool: string, shown: string, result: string, width: number): Fields {
   const verb = verbOf(tool);
-  if (verb === 'shell') return { command: commandOf(shown, width) };
+  if (verb === 'shell') return { command: commandOf(withoutWrapMarks(shown), width) };
   const joined = shown.replaceAll('\n', '');
   if (verb === 'edit' && result.startsWith('Wrote '))
     return { path: joined, content: result.replace(/^.*\n?/, '').replace(/^\d+ ?|^… \+\d.*/gm, '') };
   if (verb === 'edit') return { path: joined, new_string: diffSide(result, '+'), old_string: diffSide(result, '-') };
   if (verb === 'read') return { path: joined.split(' · ', 1)[0] };
   if (verb === 'fetch') return { url: /https?:\/\/[^\s"]+/.exec(joined)?.[0] };
-  return verb === 'search' ? { pattern: /pattern: "(.*?)"(?:,|$)/.exec(joined)?.[1] } : { input: shown };
+  return verb === 'search' ? { pattern: /^pattern: "(.*?)"(?:,|$)/.exec(joined)?.[1] } : { input: shown };
 }
 
 const outcomeOf = (result: string): Outcome =>

@@ -3,8 +3,8 @@ import { ORIGINS } from '../origins.ts';
 import { Recorder } from '../recorder.ts';
 import { recordUserText } from '../wording.ts';
 import { addBareResult, addCall, addFolded, isWrapped, toolOfBareResult } from './claude-calls.ts';
-import { type Lines, linesOf } from './lines.ts';
-import { type Section, sectionsOf } from './sections.ts';
+import { Lines, linesOf } from './lines.ts';
+import { codeLines, type Section, sectionsOf } from './sections.ts';
 
 // The export is the terminal's screen: every message starts with its sign in the first column.
 
@@ -20,6 +20,8 @@ const PROGRESS = /^(\/\S+) is (?:running|[a-z]+ing [a-z ]{1,40})…/;
 const BANNER = /^[ ╭│▐▛█▜▌▗▖▝▘▟▙─✻]{2,80}(?:Welcome to )?Claude Code(?: v\d|!)/;
 const NARROWEST_SCREEN = 70;
 const MARGINS = 4;
+/** A result under a prompt starts within these columns. One further in is part of what the person pasted. */
+const RESULT_MARGIN = 3;
 
 type Mark = { voice: 'user' | 'agent' | 'folded' | 'client'; first: string };
 
@@ -29,7 +31,8 @@ function isUnsignedCall(lines: Lines, index: number): boolean {
   return next.at(next.find((at) => !/^(?: {6}|$)/.test(next.at(at)))).startsWith('  ⎿');
 }
 
-function markOn(lines: Lines, index: number, mayFold: Set<number>): Mark | undefined {
+/** `mayStart` has the few indented lines that can start a message: the logo, and those that stand for folded calls. */
+function markOn(lines: Lines, index: number, mayStart: Set<number>): Mark | undefined {
   const first = lines.first(index);
   if (first === '\n') return undefined;
   if (first < 'a' && isUnsignedCall(lines, index)) return { voice: 'agent', first: lines.at(index) };
@@ -39,8 +42,9 @@ function markOn(lines: Lines, index: number, mayFold: Set<number>): Mark | undef
     const isPrompt = sign?.[1] && !(lines.first(index - 1) === '─' && lines.first(index + 1) === '─');
     return sign ? { voice: isPrompt ? 'user' : sign[2] ? 'agent' : 'client', first: sign[3] ?? '' } : undefined;
   }
-  if (mayFold.size === 0 || !mayFold.has(index)) return undefined;
+  if (mayStart.size === 0 || !mayStart.has(index)) return undefined;
   const line = lines.at(index);
+  if (line.startsWith(' ▐')) return { voice: 'client', first: line };
   const isFolded =
     /^ {2}[A-Z]/.test(line) && (FOLDED.test(line.trimEnd()) || FOLDED.test((line + lines.at(index + 1)).trimEnd()));
   return isFolded ? { voice: 'folded', first: line } : undefined;
@@ -70,13 +74,14 @@ function addAnswer(recorder: Recorder, said: string, results: string[], width: n
 }
 
 /** A message's own lines, and the text after each `⎿` under it. */
-function partsOf(body: Lines): { own: string[]; results: string[] } {
+function partsOf(body: Lines, isPrompt: boolean): { own: string[]; results: string[] } {
   const own: string[] = [];
   const results: string[] = [];
   for (let index = 0; index < body.length; index++) {
     const line = body.at(index);
     const text = line.trim();
-    if (text.startsWith('⎿')) results.push(text.slice(1).trimStart());
+    if (text.startsWith('⎿') && !(isPrompt && line.indexOf('⎿') > RESULT_MARGIN))
+      results.push(text.slice(1).trimStart());
     else if (results.length === 0) own.push(line);
     else if (text !== '') results[results.length - 1] += `\n${text}`;
   }
@@ -95,9 +100,19 @@ function screenWidthOf(lines: Lines, sections: Section<Mark>[]): number {
   return width < NARROWEST_SCREEN ? Infinity : width;
 }
 
+/** What stays the same when a session is drawn anew: its prompts, the agent's first message, and its first that is no call. */
+function outlineOf(drawing: Section<Mark>[]): string[][] {
+  const startsOf = (voice: Mark['voice']): string[] =>
+    drawing.filter(({ mark }) => mark.voice === voice).map(({ mark }) => mark.first.trim().slice(0, 30));
+  const answers = startsOf('agent');
+  return [startsOf('user'), answers.slice(0, 1), answers.filter((start) => !start.includes('(')).slice(0, 1)];
+}
+
+const isContinued = (outline: string[][], later: string[][]): boolean =>
+  outline.every((starts, list) => starts.every((start, at) => later[list]?.[at]?.startsWith(start)));
+
 /** The client draws the whole session anew, banner and all, and a terminal's scrollback keeps every drawing. */
-function withoutRedrawn(lines: Lines, sections: Section<Mark>[]): Section<Mark>[] {
-  const banners = lines.holding('Claude Code').filter((index) => BANNER.test(lines.at(index)));
+function withoutRedrawn(sections: Section<Mark>[], banners: number[]): Section<Mark>[] {
   if (banners.length < 2) return sections;
   const drawings: Section<Mark>[][] = [[], ...banners.map(() => [])];
   let at = 0;
@@ -105,24 +120,44 @@ function withoutRedrawn(lines: Lines, sections: Section<Mark>[]): Section<Mark>[
     while (section.line > (banners[at] ?? Infinity)) at++;
     drawings[at]?.push(section);
   }
-  const openings = drawings.map((drawing) => {
-    const messages = drawing.filter(({ mark }) => mark.voice !== 'client');
-    return messages.slice(0, 2).map(({ mark }) => mark.first.trim().slice(0, 30));
-  });
-  return drawings.flatMap((drawing, index) =>
-    openings[index]?.every((words, place) => words === openings[index + 1]?.[place]) ? [] : drawing,
-  );
+  const kept: Section<Mark>[][] = [];
+  let later: string[][] = [];
+  for (const drawing of drawings.reverse()) {
+    const outline = outlineOf(drawing);
+    if (isContinued(outline, later)) continue;
+    kept.push(drawing);
+    later = outline;
+  }
+  return kept.reverse().flat();
+}
+
+/** A copy of the screen may be indented as a whole, as when it was itself pasted into a prompt. */
+function withoutMargin(lines: Lines): Lines {
+  if (lines.some((index) => '>❯⏺●'.includes(lines.first(index)))) return lines;
+  const margin = /^ {1,8}(?=[⏺●] )/m.exec(lines.text)?.[0];
+  return margin ? Lines.of(lines.text.replace(new RegExp(`^${margin}`, 'gm'), '')) : lines;
+}
+
+/** Where an editor took the margin off, a pasted `> line` stands in the first column. Only its code fence tells it from a prompt. */
+function pastedCodeIn(lines: Lines): Uint8Array | undefined {
+  const { text } = lines;
+  if (text[text.indexOf('⎿') - 1] !== '\n') return undefined;
+  const inCode = codeLines(lines);
+  // The screen itself may have been put in a fence.
+  return lines.some((index) => inCode[index] === 1 && '⏺●'.includes(lines.first(index))) ? undefined : inCode;
 }
 
 export const readClaudeExport: Reader = (input) => {
-  const lines = linesOf(input);
-  const mayFold = new Set(lines.holding('(ctrl+'));
-  const { before, sections } = sectionsOf(lines, (index) => markOn(lines, index, mayFold));
+  const lines = withoutMargin(linesOf(input));
+  const banners = lines.holding('Claude Code').filter((index) => BANNER.test(lines.at(index)));
+  const mayStart = new Set([...lines.holding('(ctrl+'), ...banners.filter((index) => index > 0)]);
+  const inCode = pastedCodeIn(lines);
+  const { before, sections } = sectionsOf(lines, (index) => !inCode?.[index] && markOn(lines, index, mayStart));
   const width = screenWidthOf(lines, sections);
   const recorder = new Recorder();
-  for (const { mark, body, line } of withoutRedrawn(lines, sections)) {
+  for (const { mark, body, line } of withoutRedrawn(sections, banners)) {
     const { voice, first } = mark;
-    const { own, results } = partsOf(body);
+    const { own, results } = partsOf(body, voice === 'user');
     const last = results.at(-1) ?? '';
     recorder.at(line);
     if (voice === 'user') recordUserText(recorder, promptOf(first, own, width));

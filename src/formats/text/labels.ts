@@ -11,7 +11,7 @@ export interface Label {
   margin: string;
   /** 2 names a speaker for certain, 1 may also start a line of prose, and 0 is a bare word on a line. */
   strength: number;
-  /** The exact way in which a program wrote it, where it is a heading or ends in `said`. */
+  /** The way in which a program wrote it, in lower case, where it is a heading or ends in `said`. */
   form?: string;
 }
 
@@ -52,7 +52,7 @@ function labelOn(line: string, index: number): Label | undefined {
   // `**User:**hello` closes its emphasis with no space after.
   const words = /[*_]$/.test(dress ?? '') && !/^[^:：]*[*_][:：]/.test(line) ? rest.replace(/^[*_]{2}/, '') : rest;
   const isByProgram = margin === '' && rest.trim() === '' && (said === ' said' || dress?.[0] === '#');
-  const form = isByProgram ? `${dress}${name}${said ?? noun ?? ''}` : undefined;
+  const form = isByProgram ? `${dress}${name}${said ?? noun ?? ''}`.toLowerCase() : undefined;
   return { index, isUser: user !== undefined, name, rest: words, margin: margin.replace(/\d+/, '1'), strength, form };
 }
 
@@ -72,7 +72,12 @@ function inProgramsForm(labels: Label[]): Label[] | undefined {
   const [first] = labels;
   const other = first?.form && labels.find(({ isUser, form }) => form && isUser !== first.isUser);
   if (!first || !other) return undefined;
-  const own = labels.filter(({ form }) => form === first.form || form === other.form);
+  const own: Label[] = [];
+  for (const label of labels) {
+    // A chat may go on with another model.
+    const isAnswer = label.form !== undefined && label.strength === 2 && !label.isUser && own.at(-1)?.isUser;
+    if (label.form === first.form || label.form === other.form || isAnswer) own.push(label);
+  }
   const alternate = (some: Label[]): boolean => some.every(({ isUser }, at) => isUser !== some[at - 1]?.isUser);
   // Someone who pastes several pieces may mix forms, and their turns then alternate only with all of them.
   return !alternate(own) && alternate(labels) ? undefined : own;
@@ -109,7 +114,7 @@ export function speakersIn(lines: Lines): Label[] {
     const label = !inCode[index] && lines.opensWith(index, MAY_BE_LABEL) && labelOn(lines.at(index), index);
     if (label) found.push(label);
   }
-  if (found[0] && isAccount(lines, found[0])) found.shift();
+  if (found[0] && found[1]?.isUser && isAccount(lines, found[0])) found.shift();
   const written = inProgramsForm(found) ?? labelsOfCopyAll(lines, found);
   if (written) return written;
   const labels = surest(found);

@@ -13,6 +13,9 @@ const PAGE_FOOTER = /^(?:(?:ChatGPT|Claude|Gemini) (?:is AI and )?can make mista
 const STAMP =
   /^(?:> |message time: |\[)?\d{1,4}[/.-]\d\d?[/.-]\d{1,4},? \d\d?:\d\d(?::\d\d)?(?:\s[AP]M)?(?: [A-Z]{3,4})?\]?\n\n/;
 
+/** Gemini's page has a heading for screen readers, which exporters keep under their own label. */
+const SPOKEN_LABEL = /^(?:You|Gemini) said\n(?:-{3,}\n)?/;
+
 /** A tag that closes a message, or the time above each entry of Copilot CLI's `/share`. */
 const ENDING = /^(?:<\/(?:user|human|assistant)>|<sub>.{1,40}<\/sub>)\s*$/i;
 
@@ -31,12 +34,14 @@ function withoutOuterFence(lines: Lines): Lines {
 
 function messageOf(lines: Lines, { index, rest, margin, isUser }: Label, end: number | undefined): string {
   const own = lines.part(index + 1, end);
+  const mayHaveFooter = !isUser || end === undefined;
   let hasFooter = false;
   let length = 0;
   for (; length < own.length; length++) {
     const first = own.first(length);
     if (first === '<' && ENDING.test(own.at(length))) break;
-    hasFooter ||= (first === 'C' || first === 'G' || first === 'P') && PAGE_FOOTER.test(own.at(length));
+    hasFooter ||=
+      mayHaveFooter && (first === 'C' || first === 'G' || first === 'P') && PAGE_FOOTER.test(own.at(length));
   }
   const body = own.part(0, length);
   const isSetOff = margin !== '' && /^[ \t>]+$/.test(margin);
@@ -55,7 +60,7 @@ function messageOf(lines: Lines, { index, rest, margin, isUser }: Label, end: nu
     isUser || isSetOff || hasFooter
       ? body
           .toArray()
-          .filter((line) => !PAGE_FOOTER.test(line))
+          .filter((line) => !hasFooter || !PAGE_FOOTER.test(line))
           .map(tidy)
           .join('\n')
       : body.text;
@@ -63,7 +68,7 @@ function messageOf(lines: Lines, { index, rest, margin, isUser }: Label, end: nu
   // Claude's page has a heading for screen readers, which repeats the message's first words.
   const isRepeated = / (?:said|responded): /.test(lines.at(index).slice(0, 24)) && text.trimStart().startsWith(opening);
   if (opening !== '' && !isRepeated) return withoutRule(`${opening}\n${text}`);
-  return withoutRule(text).replace(STAMP, '').trimStart();
+  return withoutRule(text).replace(STAMP, '').replace(SPOKEN_LABEL, '').trimStart();
 }
 
 /** A paste of a coding agent's chat holds what its client said in the person's name. */
@@ -73,7 +78,7 @@ const typedIn = (text: string): string =>
 /** Windsurf and Antigravity list the agent's steps in italics, also under the person's words. */
 const withoutSteps = (text: string): string =>
   text.split(
-    /^\*(?:Viewed|Listed|Found|Edited|Checked|Updated|Searched|Grep searched|User accepted) /m,
+    /^\*(?:Viewed|Listed|Found|Edited|Checked|Updated|Searched|Grep searched) .*\* *$|^\*User accepted /m,
     1,
   )[0] as string;
 
@@ -105,7 +110,7 @@ export const readPasted: Reader = (input, { named }) => {
   for (const [at, label] of speakers.entries()) {
     const text = messageOf(lines, label, speakers[at + 1]?.index);
     recorder.at(label.index + 1);
-    const hasSteps = label.name === COPILOT || /User Input$|Planner Response$/.test(label.form ?? '');
+    const hasSteps = label.name === COPILOT || /user input$|planner response$/.test(label.form ?? '');
     if (label.isUser) recorder.prompt(typedIn(hasSteps ? withoutSteps(text) : text));
     else if (recorder.head !== null) recorder.reply(text);
     if (hasSteps) addCommands(recorder, lines.part(label.index, speakers[at + 1]?.index), label.index + 1);

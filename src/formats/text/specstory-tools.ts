@@ -1,5 +1,8 @@
 import { type Fields, fieldsOf, parseJson, stringOf } from '../../common/json.ts';
-import type { Outcome, Verb } from '../../model/event.ts';
+import { pathOfUri } from '../../common/uri.ts';
+import type { Call, Outcome } from '../../model/event.ts';
+import { readOutput } from '../codex/outcome.ts';
+import { describeScript } from '../codex/script.ts';
 import { wasRefused } from '../copilot/confirmation.ts';
 import { diffLines } from '../patch.ts';
 import type { Recorder } from '../recorder.ts';
@@ -29,34 +32,42 @@ const TOOL_OF_WORD: Record<string, string> = {
 
 /** The height of an element that holds only its tool's name. */
 const EMPTY_LINES = 4;
-const EXIT_CODE = /(?:^Exit code:?|\nProcess exited with code) (\d+)/;
+/** Claude Code gives it at the start of a result, and Gemini CLI and Copilot CLI near the end. */
+const EXIT_CODE = /(?:^Exit code:?|\nExit Code:|\n<(?:exited|shellId: \S{1,40} completed) with exit code) (\d+)/;
+const FAILURE_MARKS = ['\n**Error:**\n', '\nError:\n', '\nOutput: Encountered error'];
+const PATCH_VERBS: Record<string, string> = { A: 'Add', M: 'Update', D: 'Delete' };
 
 interface Block {
   language: string;
   text: string;
+  /** The last line of text above it. */
+  above: string;
 }
 
 /** The code blocks of an element, and the text around them. */
 function split(lines: Lines): { prose: string; blocks: Block[] } {
   const prose: string[] = [];
   const blocks: Block[] = [];
+  let above = '';
   for (let index = 0; index < lines.length; index++) {
     const line = lines.at(index);
     const opening = line[0] === '`' && /^(`{3,})([^`]*)$/.exec(line);
     if (!opening) {
       prose.push(line);
+      if (line !== '') above = line;
       continue;
     }
     const { 1: fence, 2: language = '' } = opening;
     const start = ++index;
     while (index < lines.length && (lines.first(index) !== '`' || lines.at(index).trimEnd() !== fence)) index++;
-    blocks.push({ language: language.trim(), text: lines.part(start, index).text });
+    blocks.push({ language: language.trim(), text: lines.part(start, index).text, above });
+    above = '';
   }
   return { prose: prose.join('\n'), blocks };
 }
 
-/** A tool that has no rendering of its own lists its arguments, each as a name and a value in backticks. */
-function listedIn(prose: string): Fields {
+/** A tool that has no rendering of its own lists its arguments, each as a name and a value in backticks or in a block. */
+function listedIn(prose: string, blocks: Block[]): Fields {
   const listed: Fields = {};
   const start = prose.indexOf('**Input:**');
   if (start < 0) return listed;
@@ -67,6 +78,13 @@ function listedIn(prose: string): Fields {
     const colon = item.indexOf(':');
     listed[item.slice(0, colon)] = item.slice(colon + 3, item.lastIndexOf('`'));
   }
+  let values = 0;
+  for (const { above, text } of blocks) {
+    if (!above.startsWith('- ') || !above.endsWith(':')) break;
+    listed[above.slice(2, -1)] = text;
+    values++;
+  }
+  blocks.splice(0, values);
   return listed;
 }
 
@@ -77,36 +95,53 @@ const scriptOf = (shown: string | undefined): string | undefined =>
 /** Codex's patch is shown as a heading for each file, and a diff under each that is not deleted. */
 function patchIn(prose: string, blocks: Block[]): string | undefined {
   let patch: string | undefined;
+  let diffs = 0;
   for (const [, op, path] of prose.matchAll(/^\*\*(Add|Update|Modify|Delete): `(.+)`\*\*$/gm)) {
-    const diff = op !== 'Delete' && blocks[0]?.language === 'diff' ? blocks.shift()?.text : '';
+    const diff = op !== 'Delete' && blocks[diffs]?.language === 'diff' ? blocks[diffs++]?.text : '';
     patch = `${patch ?? ''}*** ${op === 'Modify' ? 'Update' : op} File: ${path}\n${diff}\n`;
   }
+  blocks.splice(0, diffs);
   return patch;
 }
 
+/** Version 2.0.0 shows only a patch's result, which lists its files. */
+const patchOfResult = (result = ''): string | undefined =>
+  result.startsWith('Success. Updated the following files:')
+    ? result.replace(/^([AMD]) /gm, (_, letter: string) => `*** ${PATCH_VERBS[letter]} File: `)
+    : undefined;
+
 /** The arguments that the rendering shows. Blocks that hold them are taken out of `blocks`. */
-function argumentsOf(verb: Verb, prose: string, blocks: Block[]): Fields {
+function argumentsOf(tool: string, prose: string, blocks: Block[]): Fields {
+  const verb = verbOf(tool);
   const take = (language: RegExp): string | undefined =>
     language.test(blocks[0]?.language ?? 'text') ? blocks.shift()?.text : undefined;
   const inSummary = /(?:• |<summary>|^)(?:Run command:|\w+ file:|Applied patch to) ([^<\n]+)/m.exec(prose)?.[1]?.trim();
-  const named = inSummary && unescaped(inSummary);
+  const linked = prose.includes('](file:') ? pathOfUri(/\]\((file:[^)\s]{1,600})\)/.exec(prose)?.[1]) : undefined;
+  // The first versions write `undefined` for a name that they lack.
+  const named = inSummary && inSummary !== 'undefined' ? unescaped(inSummary) : linked;
   const quoted = /(?:^[ \t]?|^Path: |Tool use: \*\*\w+\*\* )`(.+)`(?:<\/summary>)?[ \t]*$/m.exec(prose)?.[1];
-  const listed = listedIn(prose);
+  const listed = listedIn(prose, blocks);
   if (verb === 'shell') {
     const shown = take(/^(?:bash|sh|zsh|shell|powershell)$/) ?? stringOf(listed.command ?? listed.cmd);
     return { command: scriptOf(shown ?? quoted ?? named) };
   }
-  if (verb !== 'search' && (listed.filePath ?? listed.file_path ?? listed.path)) return listed;
+  if (verb !== 'search' && (listed.filePath ?? listed.file_path ?? listed.path ?? listed.input)) return listed;
   if (verb === 'read') return { path: named ?? quoted ?? /^Read `([^`\n]+)`/m.exec(prose)?.[1] };
+  if (tool === 'list_directory' && quoted) return { path: quoted };
   if (verb === 'search')
-    return { path: /path `([^`\n]+)`/.exec(prose)?.[1], pattern: /pattern `([^`\n]+)`/.exec(prose)?.[1] };
+    return {
+      path: listed.path ?? /(?:path|\nPath:) `([^`\n]+)`/.exec(prose)?.[1],
+      pattern: listed.pattern ?? listed.query ?? /(?:pattern|\nPattern:) `([^`\n]+)`/.exec(prose)?.[1],
+    };
   if (verb !== 'edit') return { url: /https?:\/\/[^\s`"<>)]+/.exec(prose)?.[0] };
-  const patch = prose.includes('`**') ? patchIn(prose, blocks) : undefined;
+  const patch = prose.includes('`**') ? patchIn(prose, blocks) : patchOfResult(blocks[0]?.text);
   if (patch) return { patch };
   // Each chunk of an edit is a block of its own.
   const chunks = blocks.splice(0, blocks.findLastIndex(({ language }) => language === 'diff') + 1);
   const diff = chunks.length > 0 ? chunks.map(({ text }) => text).join('\n') : undefined;
   if (diff?.startsWith('*** Begin Patch')) return { patch: diff };
+  // Gemini CLI's edit is shown as its new text, in a block that is called a diff.
+  if (tool === 'replace') return { path: quoted, new_string: diff };
   const content = diff === undefined ? take(/^(?!text$)./) : undefined;
   const inResult = /^(?:The file (.{1,500}?) has been updated|File created successfully at: (.+))/.exec(
     blocks.at(-1)?.text ?? '',
@@ -131,21 +166,27 @@ function parametersIn(prose: string, blocks: Block[]): Fields | undefined {
 
 function outcomeOf(prose: string, text: string, isJson: boolean): Outcome {
   if (prose.includes('data-edit-status="rejected"')) return 'declined';
-  if (!isJson)
-    return outcomeOfText(text, prose.includes('\n**Error:**\n') || prose.includes('\nError:\n') ? 'error' : 'ok');
+  if (!isJson) return outcomeOfText(text, FAILURE_MARKS.some((mark) => prose.includes(mark)) ? 'error' : 'ok');
   if (wasRefused(fieldsOf(parseJson(text)).isConfirmed)) return 'declined';
   return outcomeOfStatus(/^Status: \*\*(\w+)/m.exec(prose)?.[1]) ?? 'ok';
+}
+
+function exitCodeOf({ verb }: Call, text: string): number {
+  if (verb !== 'shell') return 0;
+  return Number(EXIT_CODE.exec(text.length > 400 ? `${text.slice(0, 20)} ${text.slice(-380)}` : text)?.[1] ?? 0);
 }
 
 /** Writes down the `<tool-use>` elements of one session. */
 export class ToolElements {
   private readonly recorder: Recorder;
   private readonly isCursorEditor: boolean;
+  private readonly isCodex: boolean;
   private lastFilled: string | undefined;
 
   constructor(recorder: Recorder, agent: string) {
     this.recorder = recorder;
     this.isCursorEditor = agent === 'Cursor' || agent === 'Cursor IDE';
+    this.isCodex = agent.startsWith('Codex');
   }
 
   /** Of a call of Cursor's that failed or was stopped, only the empty copy is there, under the words for what happened. */
@@ -176,18 +217,24 @@ export class ToolElements {
     const kind = /data-tool-type="(shell|read|write|search)"/.exec(prose)?.[1] ?? '';
     const readAs = (verbOf(tool) === 'other' && TOOL_OF_KIND[kind]) || tool;
     const parameters = parametersIn(prose, blocks);
-    const call = recorder.call(undefined, readAs, parameters ?? argumentsOf(verbOf(readAs), prose, blocks), model);
+    const call = recorder.call(undefined, readAs, parameters ?? argumentsOf(readAs, prose, blocks), model);
     call.tool = tool;
+    if (tool === 'exec' && blocks[0]?.above === 'Input:') describeScript(call, blocks.shift()?.text ?? '');
     const text =
       failure ?? blocks.at(-1)?.text ?? (prose.includes('\nResult: ') ? /\nResult: (.*)/.exec(prose)?.[1] : '') ?? '';
+    const output = this.isCodex || tool === 'exec_command' ? readOutput(`${text}\n`) : undefined;
+    // Where Codex's own words tell nothing, SpecStory's may.
+    if (output && (output.outcome !== 'ok' || output.text.length <= text.length)) {
+      recorder.result(call, output.outcome, output.text, output.exitCode);
+      return;
+    }
     const isStopped = (failure ?? prose.trim()) === 'Cancelled';
     const outcome = isStopped
       ? 'interrupted'
       : failure
         ? outcomeOfText(text, 'error')
         : outcomeOf(prose, text, parameters !== undefined);
-    const printed = call.verb === 'shell' ? EXIT_CODE.exec(text.slice(0, 200))?.[1] : undefined;
-    recorder.result(call, outcome, text, fieldsOf(parameters?.terminalCommandState).exitCode ?? Number(printed ?? 0));
+    recorder.result(call, outcome, text, fieldsOf(parameters?.terminalCommandState).exitCode ?? exitCodeOf(call, text));
     if (outcome === 'declined') recorder.prompt(declineReason(text), 'decline');
   }
 }

@@ -17,12 +17,20 @@ const AGENT_NAMES = new Map([
   ['cursor', 'Cursor'],
   ['cursoride', 'Cursor'],
   ['vscode', 'Copilot Chat'],
+  ['copilotide', 'Copilot Chat'],
+  ['VS Code Copilot IDE', 'Copilot Chat'],
 ]);
 const OPENS = /^<(tool-use|think)[ >]/;
 const CLOSES_TOOL = /^(?:<tool-use .*|<\/details>)?<\/tool-use>$/;
 /** How older editor extensions start a call. It ends at the next rule. */
 const OLDER_TOOL =
-  /^(?:<details>\s*<summary>)?(?:Tool use: \*\*|\*\*Agent task list:|(?:Read|Edit|Delete) file: |Run command: |Listed (?:current )?directory|Searched |Grep (?:search )?for )/;
+  /^<details>\s*<summary>Searched |^(?:<details>\s*<summary>)?(?:Tool use: \*\*|\*\*Agent task list:|(?:Read|Edit|Delete) file: |Run command: |Listed (?:current )?directory|Searched (?:codebase|web) |Grep (?:search )?for )/;
+
+const THINK_END = '</think>';
+
+/** In the first versions, which have no `<details>`, the answer goes on in the same line. */
+const closesThinking = (line: string, opening: string): boolean =>
+  line.endsWith(THINK_END) || (line.includes(THINK_END) && !opening.startsWith('<think><details>'));
 
 /** The last line of each `<tool-use>` and `<think>` element, by its first. */
 function elementsIn(lines: Lines): Map<number, number> {
@@ -37,7 +45,7 @@ function elementsIn(lines: Lines): Map<number, number> {
     if (!open) continue;
     // Output that quotes such an element gets a longer fence. One of three may have been left open by the output.
     const isQuoted = (open.fence?.length ?? 0) > 3;
-    if (open.tag === 'think' ? line.endsWith('</think>') : !isQuoted && CLOSES_TOOL.test(line)) {
+    if (open.tag === 'think' ? closesThinking(line, lines.at(open.index)) : !isQuoted && CLOSES_TOOL.test(line)) {
       // Version 2.0.0 puts some results right under their element.
       if (open.tag !== 'think' && lines.at(index + 1) === '```') {
         const end = lines.find((at) => lines.first(at) === '_' || lines.at(at) === '```', index + 2);
@@ -56,7 +64,9 @@ function elementsIn(lines: Lines): Map<number, number> {
 function isNamelessCall(section: Lines, first: number): boolean {
   const opening = section.at(first).trimEnd();
   if (opening === 'Cancelled') return section.text.trim() === opening;
-  return (opening === '```diff' || opening === '```bash') && section.text.trimEnd().endsWith('\n```');
+  if (opening !== '```diff' && opening !== '```bash') return false;
+  const inCode = codeLines(section);
+  return !section.some((index) => !inCode[index] && section.first(index) !== '`' && section.at(index).trim() !== '');
 }
 
 /** Adds the calls of a file that has no `<tool-use>` elements. */
@@ -69,12 +79,44 @@ function addOlderElements(elements: Map<number, number>, lines: Lines): void {
   for (const { mark, line, body } of sections) {
     if (mark !== true) isAgent = mark[1] !== 'User';
     const first = body.find((index) => body.at(index).trim() !== '');
+    const isNextStep = mark === true || mark[1] === '';
     if (
       isAgent &&
-      (OLDER_TOOL.test(body.at(first) + body.at(first + 1)) || (mark === true && isNamelessCall(body, first)))
+      (OLDER_TOOL.test(body.at(first) + body.at(first + 1)) || (isNextStep && isNamelessCall(body, first)))
     )
       elements.set(line + first, line + body.length - 1);
   }
+}
+
+/** A message can only quote older ones, so a speaker whose time is the latest yet ends any fence that was left open. */
+function codeBetweenTurns(lines: Lines, inElement: Uint8Array, speakers: Section<RegExpExecArray>[]): Uint8Array {
+  const inCode = new Uint8Array(lines.length);
+  let from = 0;
+  let latest: number | undefined;
+  function endAt(to: number): void {
+    inCode.set(codeLines(lines.part(from, to), inElement.subarray(from, to)), from);
+    from = to;
+  }
+  for (const { mark, line } of speakers) {
+    const time = timeOf(TIME.exec(mark[3] ?? '')?.[0]);
+    if (time === undefined) continue;
+    if (latest !== undefined && time > latest) endAt(line - 1);
+    latest = Math.max(time, latest ?? time);
+  }
+  endAt(lines.length);
+  return inCode;
+}
+
+function messagesIn(lines: Lines, elements: Map<number, number>): ReturnType<typeof sectionsOf<RegExpExecArray>> {
+  const inElement = new Uint8Array(lines.length);
+  for (const [first, last] of elements) inElement.fill(1, first, last + 1);
+  const speakerAt = (index: number): RegExpExecArray | false | null =>
+    lines.first(index) === '_' && !inElement[index] && SPEAKER.exec(lines.at(index));
+  const all = sectionsOf(lines, speakerAt);
+  const seemsCode = codeLines(lines, inElement);
+  if (!all.sections.some(({ line }) => seemsCode[line - 1])) return all;
+  const inCode = codeBetweenTurns(lines, inElement, all.sections);
+  return sectionsOf(lines, (index) => !inCode[index] && speakerAt(index));
 }
 
 /** The time of a session's start, from the first of these texts that gives it. */
@@ -103,6 +145,7 @@ function addAnswer(
   time: string | undefined,
 ): void {
   const model = modelIn(mark[3] ?? '');
+  const isClients = mark[3]?.startsWith('<synthetic>');
   const ts = timeOf(time);
   const usage = recorder.at(line, ts).usage(model);
   let start = 0;
@@ -113,14 +156,18 @@ function addAnswer(
     recorder.at(line + start + 1, ts);
     const element = end === undefined ? undefined : body.part(at, end - line + 1);
     const failure = element && start === 0 && tools.isFailure(words, element) ? words : undefined;
-    // Claude Code puts an API's error in an answer's place.
-    if (words.startsWith('API Error')) recorder.apiError(words);
-    else if (!failure) recorder.reply(words);
+    // Claude Code puts an API's error, and notes of its own, in an answer's place.
+    if (words.startsWith('API Error') || (isClients && words !== '' && !words.startsWith('No response requested')))
+      recorder.apiError(words);
+    else if (!failure && !isClients) recorder.reply(words);
     if (end === undefined || !element) break;
     start = end - line + 1;
     recorder.at(line + at + 1, ts);
-    if (body.at(at).startsWith('<think')) usage.thinking = (usage.thinking ?? 0) + 1;
-    else tools.add(element, model, failure);
+    if (body.at(at).startsWith('<think')) {
+      usage.thinking = (usage.thinking ?? 0) + 1;
+      const last = body.at(start - 1);
+      recorder.reply(last.slice(last.lastIndexOf(THINK_END) + THINK_END.length));
+    } else tools.add(element, model, failure);
     at = start - 1;
   }
 }
@@ -130,13 +177,7 @@ export const readSpecStory: Reader = (input) => {
   const elements = elementsIn(lines);
   if (!lines.some((index) => lines.first(index) === '<' && lines.at(index).startsWith('<tool-use')))
     addOlderElements(elements, lines);
-  const inElement = new Uint8Array(lines.length);
-  for (const [first, last] of elements) inElement.fill(1, first, last + 1);
-  const inCode = codeLines(lines, inElement);
-  const { before, sections } = sectionsOf(
-    lines,
-    (index) => lines.first(index) === '_' && !inCode[index] && !inElement[index] && SPEAKER.exec(lines.at(index)),
-  );
+  const { before, sections } = messagesIn(lines, elements);
   const head = before.text;
   const [, source = '', id, opened = ''] = /<!-- ([\w ]{1,40}) Session (\S+) \(([^)]{0,40})\)/.exec(head) ?? [];
   const agent = AGENT_NAMES.get(source) ?? source;
