@@ -46,7 +46,7 @@ export function isWrapped(above: string, line: string, room: number): boolean {
 
 /** Some versions mark a wrap with an ellipsis at the screen's edge. */
 function withoutWrapMarks(shown: string): string {
-  if (!shown.includes(' …\n')) return shown;
+  if (!shown.includes('…')) return shown;
   const parts = shown.split(' …\n');
   return parts.map((part) => part.trimEnd()).join(' ');
 }
