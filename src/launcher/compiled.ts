@@ -25,9 +25,11 @@ export function tuneV8(): void {
   // V8 would compile each pattern twice, for its interpreter and then natively: a tenth of a run.
   // Switching the tiers off instead would crash on a pattern that a preloaded module has already used.
   setFlagsFromString('--regexp-tier-up-ticks=0');
-  // Node 20 optimises code that a run is already done with, and then waits for that. Later V8s lack the flags.
+  // Node 20 studies and optimises code that a run is already done with, and then waits for that. Later V8s lack the flags.
   if (process.versions.v8.startsWith('11.'))
-    setFlagsFromString('--interrupt-budget=1000000 --max-bytecode-size-for-early-opt=0');
+    setFlagsFromString(
+      '--interrupt-budget=300000 --interrupt-budget-factor-for-feedback-allocation=16 --max-bytecode-size-for-early-opt=0',
+    );
 }
 
 /** The file's name holds a hash of its code. */

@@ -19,7 +19,7 @@ interface Opening<Shape> {
 const SHORTEST_RUN = 20;
 const LONGEST_OPENING = 100;
 /** Text is read a window at a time, so that memory stays the same at any length. */
-const WINDOW = 2 ** 16;
+const WINDOW = 2 ** 14;
 
 const LOWER = 1;
 const UPPER = 2;
@@ -37,18 +37,20 @@ const keyAfter = (key: number, code: number): number => ((key << 5) | (code & 31
 /** The low byte of each character in and around the window. A letter of another script may pass for ASCII here. */
 const bytes = Buffer.allocUnsafeSlow(SHORTEST_RUN + WINDOW + LONGEST_OPENING);
 
-/** Pairs of an index and a group: where a known key ends, and with group 0 where a run has become long enough. */
-function stopsIn(codes: Uint8Array, length: number, groupAt: Uint8Array, inRun: Int8Array): number[] {
-  const stops: number[] = [];
+/** An index in `bytes` times 256, plus a group: where a known key ends, and with group 0 where a run has become long enough. */
+const stops = new Int32Array(bytes.length * 2);
+
+/** Fills `stops`, and returns their number. The loop calls nothing, not even `keyAfter`: that would halve its speed. */
+function findStops(length: number, groupAt: Uint8Array, inRun: Int8Array): number {
+  let count = 0;
   for (let index = 0, key = 0, run = 0; index < length; index++) {
-    const code = codes[index] as number;
-    // `keyAfter`, written out: a small job ends before V8 would inline it.
+    const code = bytes[index] as number;
     key = ((key << 5) | (code & 31)) & 0x7fff;
     run = (run + 1) & (inRun[code] as number);
-    if (groupAt[key] !== 0) stops.push(index, groupAt[key] as number);
-    if (run === SHORTEST_RUN) stops.push(index, 0);
+    if (groupAt[key] !== 0) stops[count++] = (index << 8) | (groupAt[key] as number);
+    if (run === SHORTEST_RUN) stops[count++] = index << 8;
   }
-  return stops;
+  return count;
 }
 
 /** What the low bytes show as one run may be several, parted by letters of another script. */
@@ -110,11 +112,11 @@ export class Sieve<Shape extends { opens: string[] }> {
     // What came just before tells a run that starts from one that goes on.
     const base = Math.max(0, from - SHORTEST_RUN);
     const filled = bytes.write(text.slice(base, from + WINDOW + LONGEST_OPENING), 'latin1');
-    const stops = stopsIn(bytes, Math.min(filled, from + WINDOW - base), this.groupAt, this.inRun);
+    const count = findStops(Math.min(filled, from + WINDOW - base), this.groupAt, this.inRun);
     const leads: Lead<Shape>[] = [];
-    for (let at = 0; at < stops.length; at += 2) {
-      const last = stops[at] as number;
-      const group = this.groups[stops[at + 1] as number] as Opening<Shape>[];
+    for (let at = 0; at < count; at++) {
+      const last = (stops[at] as number) >> 8;
+      const group = this.groups[(stops[at] as number) & 255] as Opening<Shape>[];
       if (base + last < from || last < 2) continue;
       for (let item = 0; item < group.length; item++) {
         const { text: opening, shapes } = group[item] as Opening<Shape>;

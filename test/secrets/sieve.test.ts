@@ -4,7 +4,7 @@ import { Sieve } from '../../src/secrets/sieve.ts';
 
 const OPENINGS = ['pw', 'key', 'keyring', ' -p', 'пароль'];
 const sieve = new Sieve([{ opens: OPENINGS }], { findsRuns: true });
-const WINDOW = 2 ** 16;
+const WINDOW = 2 ** 14;
 
 const found = (text, areRuns) =>
   [...sieve.leadsIn(text)].filter(({ shapes }) => !shapes === areRuns).map(({ start, end }) => text.slice(start, end));
