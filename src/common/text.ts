@@ -26,3 +26,5 @@ export const isoTime = (ts: number | undefined): string | null => (ts === undefi
 
 /** Text as a pattern that matches just that text, in JavaScript, Python and RE2. */
 export const literal = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+
+export const withLineFeeds = (text: string): string => (text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text);

@@ -1,14 +1,13 @@
 import { unique } from '../common/collections.ts';
 import { SteerlogError } from '../common/errors.ts';
 import { hasTable } from '../common/store.ts';
-import type { Format, Input } from '../model/format.ts';
+import { withLineFeeds } from '../common/text.ts';
+import { type Format, GLANCE_BYTES, type Input } from '../model/format.ts';
 import { FORMATS, PASTED } from './index.ts';
 import { outlinesOf } from './outline.ts';
 
 /** A first line can hold a long paste or a few screenshots. */
 const REACHES = [2 ** 16, 2 ** 20, 2 ** 23, 2 ** 26];
-/** Most JSON tells its format in its first keys. */
-export const GLANCE = 2 ** 11;
 const MOST_RECORDS = 2000;
 /** A stray zero can come along in a paste. This many make a file binary. */
 const BINARY_ZEROS = 3;
@@ -59,7 +58,7 @@ function byContent(input: Input, head: string, candidates: Format[]): Format | u
   if (store)
     return store.read((query) => candidates.find(({ tables }) => tables?.some((table) => hasTable(query, table))));
   if (JSON_START.test(head)) return byJson(input, head, candidates);
-  const text = (head.includes('\r') ? head.replace(/\r\n?/g, '\n') : head).trimStart();
+  const text = withLineFeeds(head).trimStart();
   return candidates.find((format) => format.text?.test(text)) ?? byJson(input, head, candidates);
 }
 
@@ -75,7 +74,7 @@ export function formatOf(input: Input, from: string | undefined): Format | undef
   const candidates = FORMATS.filter((format) => from === undefined || format.from === from);
   // Claude Code's and Codex's readers take any JSON Lines, and say which lines they skip.
   const takesAnyLines = from === 'claude' || from === 'codex';
-  const glance = input.head(GLANCE);
+  const glance = input.head(GLANCE_BYTES);
   if (takesAnyLines && glance.startsWith('{"')) return candidates[0];
   const known = JSON_START.test(glance) ? byRecords(glance, candidates) : undefined;
   if (known && !known.isVague) return known;

@@ -1,7 +1,7 @@
 import { SteerlogError } from '../common/errors.ts';
 import { type Fields, fieldsOf, isFields, parseJson, stringOf } from '../common/json.ts';
-import type { Input, ReadContext } from '../model/format.ts';
-import { GLANCE, jsonStart } from './detect.ts';
+import { GLANCE_BYTES, type Input, type ReadContext } from '../model/format.ts';
+import { jsonStart } from './detect.ts';
 import { readJsonLines } from './json-lines.ts';
 
 export interface JsonDocument {
@@ -54,7 +54,7 @@ const OPENS_CHANGES = /^\{\s*"(?:kind"\s*:\s*\d|v")/;
 
 /** Whether a format that comes in both shapes is here as one document, with `key` in it, and not as a log of lines. */
 function isDocument(input: Input, key: string): boolean {
-  const glance = input.head(GLANCE);
+  const glance = input.head(GLANCE_BYTES);
   if (OPENS_DOCUMENT.test(glance)) return true;
   if (glance.startsWith('{"kind":0,')) return false;
   const head = glance.startsWith('{"') && glance.includes('}\n') ? glance : input.head();

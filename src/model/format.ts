@@ -1,5 +1,8 @@
 import type { Transcript } from './session.ts';
 
+/** The first look at an input. Most JSON tells its format in its first keys. */
+export const GLANCE_BYTES = 2 ** 11;
+
 /** How far a file was read. The checksum covers those bytes, so a rewrite is told from an append. */
 export interface Cursor {
   offset: number;

@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { crc32 } from 'node:zlib';
 import { sumBy } from '../common/collections.ts';
 import { SteerlogError } from '../common/errors.ts';
-import type { Cursor, Input } from '../model/format.ts';
+import { type Cursor, GLANCE_BYTES, type Input } from '../model/format.ts';
 import { entriesOf, isPlainFile, MAX_TEXT_BYTES } from './folders.ts';
 
 /** The longest real lines hold a few screenshots, some tens of megabytes. */
@@ -12,7 +12,6 @@ const MAX_LINE_BYTES = 256 * 2 ** 20;
 const CHUNK_BYTES = 2 ** 17;
 const HEAD_BYTES = 2 ** 16;
 const SMALL_FILE_BYTES = 2 ** 15;
-const GLANCE_BYTES = 2 ** 11;
 const NEWLINE = 10;
 const START: Cursor = { offset: 0, line: 0, checksum: 0 };
 

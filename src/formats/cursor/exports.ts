@@ -5,7 +5,7 @@ import { ORIGINS } from '../origins.ts';
 import { Recorder } from '../recorder.ts';
 import { momentOf, recordMessage } from '../role-messages.ts';
 import { linesOf } from '../text/lines.ts';
-import { sectionsOutsideCode, withoutRule } from '../text/sections.ts';
+import { sectionsOutsideCode, titleIn, withoutRule } from '../text/sections.ts';
 import { typedText } from '../wording.ts';
 
 /** cursor-history's titles for Cursor's tools. */
@@ -64,10 +64,6 @@ export const readCursorMarkdown: Reader = (input) => {
     if (mark === 'User') recorder.at(line).prompt(typedText(withoutRule(body.text)));
     else recorder.at(line).reply(withoutRule(body.text));
   }
-  const title = before
-    .toArray()
-    .find((line) => line.startsWith('# '))
-    ?.slice(2)
-    .trim();
+  const title = titleIn(before);
   return { transcripts: [recorder.finish(ORIGINS.cursorMarkdown, { file: input.name, title })] };
 };

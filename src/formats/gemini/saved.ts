@@ -1,3 +1,4 @@
+import { append } from '../../common/collections.ts';
 import { type Fields, fieldsOf, listOf, parseJson } from '../../common/json.ts';
 import type { Call } from '../../model/event.ts';
 import type { Input, Reader, Reading } from '../../model/format.ts';
@@ -29,8 +30,7 @@ function readTurns(turns: Turn[], input: Input): Reading {
   /** By id, or by name where the model gave none. A result has an id either way, and may be written twice. */
   const waiting = new Map<unknown, { call: Call; args: unknown }[]>();
   function addCall({ id, name, args }: Fields): void {
-    const asked = { call: recorder.call(id, name, args), args };
-    waiting.get(id ?? name)?.push(asked) ?? waiting.set(id ?? name, [asked]);
+    append(waiting, id ?? name, { call: recorder.call(id, name, args), args });
   }
   function addResponse({ id, name, response }: Fields): void {
     const asked = (waiting.get(id) ?? waiting.get(name))?.shift();

@@ -1,3 +1,4 @@
+import { append } from '../../common/collections.ts';
 import type { Lines } from './lines.ts';
 import { codeLines } from './sections.ts';
 
@@ -94,9 +95,8 @@ function labelsOfCopyAll(lines: Lines, labels: Label[]): Label[] | undefined {
     const line = index === 0 || lines.widthOf(index - 1) === 0 ? lines.at(index) : '';
     const name = /^([\w-]{1,39}): /.exec(line)?.[1];
     if (name === undefined) continue;
-    const named = byName.get(name) ?? [];
     const label = { index, isUser: true, name, rest: line.slice(name.length + 1), margin: '', strength: 2 };
-    if ((named.at(-1)?.index ?? -1) < turnStart) byName.set(name, named).get(name)?.push(label);
+    if ((byName.get(name)?.at(-1)?.index ?? -1) < turnStart) append(byName, name, label);
   }
   const opensChat = (named: Label[]): boolean => (named[0] as Label).index < (answers[0] as Label).index;
   const [prompts] = [...byName.values()].filter(opensChat).sort((a, b) => b.length - a.length);

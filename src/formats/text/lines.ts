@@ -1,4 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
+import { withLineFeeds } from '../../common/text.ts';
 import type { Input } from '../../model/format.ts';
 
 /** Some lines of a text. Most lines of a transcript are only passed over, so a line becomes a string when it is asked for. */
@@ -93,5 +94,5 @@ export function linesOf(input: Input): Lines {
   text = text.replaceAll('\u00A0', ' ');
   // A search for a zero is slow in wide text, and a pattern is not.
   if (/\0/.test(text)) text = text.replaceAll('\0', '');
-  return Lines.of(text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text);
+  return Lines.of(withLineFeeds(text));
 }

@@ -5,7 +5,7 @@ import { Recorder } from '../recorder.ts';
 import { isSaidForThem, typedText } from '../wording.ts';
 import { COPILOT, type Label, speakersIn } from './labels.ts';
 import { Lines, linesOf } from './lines.ts';
-import { withoutRule } from './sections.ts';
+import { titleIn, withoutRule } from './sections.ts';
 
 /** What comes along when a chat is copied from a web page. */
 const PAGE_FOOTER = /^(?:(?:ChatGPT|Claude|Gemini) (?:is AI and )?can make mistakes\b|Powered by \[?\w+ Exporter)/;
@@ -115,9 +115,6 @@ export const readPasted: Reader = (input, { named }) => {
     else if (recorder.head !== null) recorder.reply(text);
     if (hasSteps) addCommands(recorder, lines.part(label.index, speakers[at + 1]?.index), label.index + 1);
   }
-  const title = lines
-    .part(0, speakers[0]?.index)
-    .toArray()
-    .find((line) => line.startsWith('# '));
-  return { transcripts: [recorder.finish(ORIGINS.pasted, { file: input.name, title: title?.slice(2).trim() })] };
+  const title = titleIn(lines.part(0, speakers[0]?.index));
+  return { transcripts: [recorder.finish(ORIGINS.pasted, { file: input.name, title })] };
 };

@@ -90,3 +90,11 @@ export function withoutRule(message: string): string {
   }
   return text.trimStart();
 }
+
+/** The first top-level heading of the lines above a chat. */
+export const titleIn = (lines: Lines): string | undefined =>
+  lines
+    .toArray()
+    .find((line) => line.startsWith('# '))
+    ?.slice(2)
+    .trim();

@@ -1,24 +1,12 @@
 // Plays a person at the real OpenCode 2, through the API that its own screen uses: two declines, an interrupt, an answer
 // to a question, a fork and an undo.
 // Runs in the project, with a scratch HOME and loopback as its only network. Its argument is the client. Prints the session's export.
-import { execFileSync, spawn } from 'node:child_process';
+import { execFileSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
+import { SERVER, serve } from './opencode-server.mjs';
 import { until } from './until.mjs';
 
 const [client] = process.argv.slice(2);
-const SERVER = 'http://127.0.0.1:8418';
-const env = {
-  ...process.env,
-  ANTHROPIC_API_KEY: 'dummy',
-  OPENCODE_PASSWORD: 'dummy',
-  OPENCODE_DISABLE_MODELS_FETCH: '1',
-  OPENCODE_CONFIG_CONTENT: JSON.stringify({
-    autoupdate: false,
-    model: 'anthropic/claude-sonnet-4-5',
-    provider: { anthropic: { options: { baseURL: `${process.env.ANTHROPIC_BASE_URL}/v1` } } },
-    permission: { bash: { '*': 'allow', 'touch installed*': 'ask', 'touch forbidden': 'deny' } },
-  }),
-};
 
 async function api(path, body, timeout = 60_000) {
   const response = await fetch(`${SERVER}/api${path}`, {
@@ -32,7 +20,10 @@ async function api(path, body, timeout = 60_000) {
   return text && JSON.parse(text).data;
 }
 
-const server = spawn(client, ['serve', '--hostname', '127.0.0.1', '--port', '8418'], { env, stdio: 'ignore' });
+const { env, server } = serve(client, {
+  variables: { OPENCODE_PASSWORD: 'dummy' },
+  permissions: { 'touch forbidden': 'deny' },
+});
 try {
   await until('the server', () => api('/session', undefined, 2000).catch(() => false));
   const { id } = await api('/session', { title: 'Config file', location: { directory: process.cwd() } });

@@ -1,24 +1,12 @@
 // Plays a person at the real OpenCode, through the API that its own screen uses: a decline, an interrupt, a fork and an undo.
 // Runs in the project, with a scratch HOME and loopback as its only network. Its arguments are the client, and a
 // command to run while the client still has its store open. Prints the session's export and that command's output.
-import { execFileSync, spawn } from 'node:child_process';
+import { execFileSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
+import { SERVER, serve } from './opencode-server.mjs';
 import { until } from './until.mjs';
 
 const [client, ...whileRunning] = process.argv.slice(2);
-const SERVER = 'http://127.0.0.1:8418';
-const env = {
-  ...process.env,
-  ANTHROPIC_API_KEY: 'dummy',
-  OPENCODE_DISABLE_MODELS_FETCH: '1',
-  OPENCODE_DISABLE_DEFAULT_PLUGINS: '1',
-  OPENCODE_CONFIG_CONTENT: JSON.stringify({
-    autoupdate: false,
-    model: 'anthropic/claude-sonnet-4-5',
-    provider: { anthropic: { options: { baseURL: `${process.env.ANTHROPIC_BASE_URL}/v1` } } },
-    permission: { bash: { '*': 'allow', 'touch installed*': 'ask' } },
-  }),
-};
 
 async function api(path, body, timeout = 60_000) {
   const request = body && {
@@ -31,7 +19,7 @@ async function api(path, body, timeout = 60_000) {
   return response.json();
 }
 
-const server = spawn(client, ['serve', '--hostname', '127.0.0.1', '--port', '8418'], { env, stdio: 'ignore' });
+const { env, server } = serve(client, { variables: { OPENCODE_DISABLE_DEFAULT_PLUGINS: '1' } });
 try {
   // A request that comes while it starts may never be answered.
   await until('the server', () => api('/global/health', undefined, 2000).catch(() => false));
