@@ -22,6 +22,7 @@ const FORMS: Record<keyof typeof ALL, [form: string, Tried]> = {
   cursorStore: ['`state.vscdb`', 'public'],
   cursorTranscript: ['agent transcript', 'public'],
   cursorJson: ['exported JSON', 'no'],
+  cursorHistoryMarkdown: ["cursor-history's Markdown", 'no'],
   cursorMarkdown: ['exported Markdown', 'public'],
   openCodeStore: ['`opencode.db`', 'client'],
   openCodeStorage: ['`storage/` files', 'client'],

@@ -130,7 +130,14 @@ export const FORMATS: Format[] = [
   {
     from: 'cursor',
     json: (record) => hasKey(record, /^(?:sessions\.)?messages\.role$/),
-    load: async () => (await import('./cursor/exports.ts')).readCursorJson,
+    load: async () => (await import('./cursor/history-tool.ts')).readCursorJson,
+  },
+  {
+    from: 'grok',
+    json: (record) =>
+      record.get('role') === 'assistant' && record.has('content') && record.size === (record.has('timestamp') ? 3 : 2),
+    isVague: true,
+    load: async () => (await import('./grok/community.ts')).readGrokExport,
   },
   {
     from: 'transcript',
@@ -140,7 +147,12 @@ export const FORMATS: Format[] = [
   {
     from: 'cursor',
     text: /^(?:.*\n){0,8}?_Exported on .{1,80} from Cursor/,
-    load: async () => (await import('./cursor/exports.ts')).readCursorMarkdown,
+    load: async () => (await import('./cursor/markdown.ts')).readCursorMarkdown,
+  },
+  {
+    from: 'cursor',
+    text: /^(?:.*\n){0,8}?\*\*Messages\*\*: \d+ *\n(?:.*\n){0,8}?### \*\*(?:User|Assistant)\*\*/,
+    load: async () => (await import('./cursor/history-tool.ts')).readCursorHistoryMarkdown,
   },
   {
     from: 'cursor',

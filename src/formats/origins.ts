@@ -6,6 +6,7 @@ const STEERING: Fact[] = ['branches', 'declines', 'interrupts'];
 const WORDS_ONLY: Fact[] = [...TOKENS, ...STEERING, 'toolUses', 'toolResults', 'models', 'times'];
 
 const FRESH_SHELL = { cwd: false, variables: false };
+const KEEPS_FOLDER = { cwd: true, variables: false };
 const ONE_TERMINAL = { cwd: true, variables: true };
 
 const origin = (
@@ -34,7 +35,15 @@ export const ORIGINS = {
     [...TOKENS, 'toolResults', 'models', 'branches', 'declines'],
     ONE_TERMINAL,
   ),
-  cursorJson: origin('cursor', 'cursor-export', 'Cursor', 2, [...TOKENS, 'branches'], ONE_TERMINAL),
+  cursorJson: origin('cursor', 'cursor-export', 'Cursor', 2, [...CACHE_TOKENS, 'branches'], ONE_TERMINAL),
+  cursorHistoryMarkdown: origin(
+    'cursor',
+    'cursor-export',
+    'Cursor',
+    3,
+    [...TOKENS, 'models', 'branches'],
+    ONE_TERMINAL,
+  ),
   cursorMarkdown: origin('cursor', 'cursor-export', 'Cursor', 3, WORDS_ONLY),
   openCodeStore: origin('opencode', 'opencode', 'OpenCode', 0, []),
   openCodeStorage: origin('opencode', 'opencode', 'OpenCode', 1, []),
@@ -42,7 +51,7 @@ export const ORIGINS = {
   openCodeMarkdown: origin('opencode', 'opencode', 'OpenCode', 2, [...TOKENS, 'times', 'branches']),
   grokUpdates: origin('grok', 'grok-cli', 'Grok', 0, []),
   grokHistory: origin('grok', 'grok-cli', 'Grok', 1, [...TOKENS, 'times', 'branches']),
-  grokStore: origin('grok', 'grok-cli', 'Grok', 0, [...CACHE_TOKENS, ...STEERING]),
+  grokStore: origin('grok', 'grok-cli', 'Grok', 0, [...CACHE_TOKENS, ...STEERING], KEEPS_FOLDER),
   grokExport: origin('grok', 'grok-cli', 'Grok', 3, [...TOKENS, ...STEERING]),
   grokAccount: origin('grok', 'grok-export', 'Grok', 0, [...TOKENS, 'toolResults', 'declines', 'interrupts']),
   chatGpt: origin('chatgpt', 'chatgpt-export', 'ChatGPT', 0, [...TOKENS, 'declines']),
@@ -54,10 +63,7 @@ export const ORIGINS = {
     'Claude Code',
     3,
     [...TOKENS, 'models', 'times', 'branches'],
-    {
-      cwd: true,
-      variables: false,
-    },
+    KEEPS_FOLDER,
   ),
   pasted: origin('transcript', 'transcript', 'Pasted text', 3, WORDS_ONLY),
   atif: origin('atif', 'atif', 'ATIF', 2, STEERING),

@@ -53,18 +53,26 @@ function addResult(recorder: Recorder, given: Fields): void {
   const result = given.output ?? given.result ?? given.content;
   const text = resultText(result);
   const { type, value = result } = fieldsOf(result);
-  const failed = given.is_error === true || wordOf(type).startsWith('error') || fieldsOf(value).success === false;
+  const { success } = fieldsOf(value);
+  const failed = given.is_error === true || wordOf(type).startsWith('error') || success === false;
   const call = recorder.callWith(given.tool_call_id ?? given.toolCallId ?? given.tool_use_id);
-  recorder.result(call, outcomeOfText(text, failed ? 'error' : 'ok'), text);
+  if (success === true) recorder.result(call, 'ok', text);
+  else if (text.startsWith('[Hook blocked]')) recorder.result(call, 'denied', text);
+  else recorder.result(call, outcomeOfText(text, failed ? 'error' : 'ok'), text);
 }
+
+/** The AI SDK keeps reasoning under `text`, as it does an answer. */
+const isThought = (block: unknown): boolean => fieldsOf(block).type === 'reasoning';
 
 /** One message of the `role` and `content` kind that chat APIs use, and many tools save. False for an unknown role. */
 export function recordMessage(recorder: Recorder, role: unknown, message: Fields, model?: string): boolean {
   const content = message.content ?? message.text;
   const calls: unknown[] = [];
   let hasResults = false;
+  let thoughts = 0;
   for (const block of listOf(content)) {
     const { type } = fieldsOf(block);
+    if (isThought(block)) thoughts++;
     if (type === 'tool_use' || type === 'tool-call') calls.push(block);
     if (type !== 'tool_result' && type !== 'tool-result') continue;
     addResult(recorder, fieldsOf(block));
@@ -73,9 +81,14 @@ export function recordMessage(recorder: Recorder, role: unknown, message: Fields
   if (role === 'user' || role === 'human') {
     recorder.prompt(typedText(textOf(content)));
   } else if (role === 'assistant' || role === 'ai') {
-    if (model) recorder.usage(model);
+    if (model) recorder.usage(model, { thinking: thoughts });
     // Cursor puts this in place of the reasoning that it leaves out.
-    recorder.reply(textOf(content).replaceAll('[REDACTED]', ''));
+    recorder.reply(
+      textOf(thoughts > 0 ? listOf(content).filter((block) => !isThought(block)) : content).replaceAll(
+        '[REDACTED]',
+        '',
+      ),
+    );
     for (const call of calls.concat(listOf(message.toolCalls ?? message.tool_calls)))
       addCall(recorder, fieldsOf(call), model);
   } else if (role === 'tool' || role === 'tool_result') {

@@ -250,10 +250,27 @@ export const WRITERS: Record<string, (given: Talk) => string> = {
         ...having(prompt, { role: 'user', content: prompt, timestamp }),
         {
           ...{ role: 'assistant', content: reply, timestamp, model: MODEL },
+          tokenUsage: { inputTokens: 90, outputTokens: 9 },
           toolCalls: [{ name: tool, status: 'completed', params: input, result: output }],
         },
       ]),
     }),
+  cursorHistoryMarkdown: (given) =>
+    `# Menu\n\n**Date**: 2026-05-01\n**Messages**: 6\n\n---\n\n${each(
+      given,
+      ({ prompt, reply, tool = 'run_terminal_cmd', input, output, iso, asked, answered, called }) =>
+        [
+          ...having(prompt, ['User', asked, prompt]),
+          ['Assistant', answered, reply],
+          [
+            'Assistant',
+            called,
+            `[Tool: ${tool}]\nResult: ${output}\nStatus: ✓ completed\n\n- parameters: ${JSON.stringify(input)}`,
+          ],
+        ]
+          .map(([role, id, text]) => `### **${role}**\n\n**ID**: \`${id}\`\n\n**Time**: ${iso}\n\n${text}\n\n`)
+          .join('\n'),
+    )}`,
   cursorMarkdown: (given) =>
     `# Menu\n_Exported on 5/1/2026 at 10:00:00 GMT+1 from Cursor (2.6.19)_\n\n${each(
       given,

@@ -4,64 +4,18 @@ import type { Query, ReadContext, Reader } from '../../model/format.ts';
 import type { Transcript } from '../../model/session.ts';
 import { wordOf } from '../loose.ts';
 import { ORIGINS } from '../origins.ts';
-import { argumentsOf, Recorder } from '../recorder.ts';
-import { momentOf, outcomeOfStatus, resultText } from '../role-messages.ts';
-import { mcpName } from '../tools.ts';
-import { outcomeOfText, typedText } from '../wording.ts';
+import { Recorder } from '../recorder.ts';
+import { momentOf } from '../role-messages.ts';
+import { Bubbles } from './bubbles.ts';
 
-const [USER, ASSISTANT] = [1, 2];
-/** The `capabilityType` of the bubble that stands where the conversation was summarized. */
-const SUMMARY = 22;
 /** `;` follows `:`, so a range of keys is a prefix, and is found through the index. */
 const WITH_PREFIX = "FROM cursorDiskKV WHERE key > ? || ':' AND key < ? || ';'";
 
-const addedIn = (diff: unknown): string =>
-  listOf(fieldsOf(diff).lines)
-    .map(fieldsOf)
-    .flatMap(({ type, content }) => (type === 'added' ? (stringOf(content) ?? []) : []))
-    .join('\n');
-
-function addTool(recorder: Recorder, tool: Fields, model: string | undefined): void {
-  const { status, precomputedDiff } = fieldsOf(tool.additionalData);
-  const input = { ...argumentsOf(tool.params), ...argumentsOf(tool.rawArgs) };
-  // Newer versions keep an edit's text only as the diff that they show.
-  if (precomputedDiff) input.streamingContent ??= addedIn(precomputedDiff);
-  const { serverName, name } = fieldsOf(listOf(input.tools)[0]);
-  const id = stringOf(tool.toolCallId)?.split('\n', 1)[0];
-  const call = recorder.call(id, mcpName(serverName, name) ?? tool.name, input, model);
-  const result = argumentsOf(tool.result);
-  const error = argumentsOf(tool.error);
-  const text =
-    stringOf(error.modelVisibleErrorMessage ?? error.clientVisibleErrorMessage ?? error.input ?? result.input) ??
-    (resultText(result) || (stringOf(tool.result) ?? ''));
-  const stated =
-    tool.userDecision === 'rejected' || status === 'rejected' || result.rejected === true
-      ? 'declined'
-      : outcomeOfStatus(tool.status);
-  const outcome = stated === 'error' ? outcomeOfText(text, stated) : stated;
-  if (outcome) recorder.result(call, outcome, text, result.exitCodeV2 ?? result.exitCode);
-}
-
-function addBubbles(recorder: Recorder, context: ReadContext, bubbles: Fields[], fallbackModel?: string): void {
-  let model = fallbackModel;
-  for (const [index, bubble] of bubbles.entries()) {
-    const { type, text, rawText, tokenCount, thinking, toolFormerData } = bubble;
-    const ts = momentOf(bubble.createdAt ?? fieldsOf(bubble.timingInfo).clientRpcSendTime);
-    const named = stringOf(fieldsOf(bubble.modelInfo).modelName ?? bubble.modelType);
-    if (named) model = named === 'default' ? undefined : named;
-    // A store has no lines, so a bubble's place in its conversation stands for one.
-    recorder.at(index + 1, ts, bubble.bubbleId ?? bubble.id);
-    if (type === USER || type === 'user') {
-      if (!bubble.isSimulatedMsg) recorder.prompt(typedText(stringOf(text || rawText) ?? ''));
-    } else if (type === ASSISTANT || type === 'ai') {
-      const { inputTokens: input, outputTokens: output } = fieldsOf(tokenCount);
-      if (input || output || thinking || text) recorder.usage(model, { input, output, thinking: thinking ? 1 : 0 });
-      recorder.reply(stringOf(text || rawText) ?? '');
-      if (fieldsOf(toolFormerData).name) addTool(recorder, fieldsOf(toolFormerData), model);
-      if (bubble.capabilityType === SUMMARY) recorder.compaction();
-      if (bubble.errorDetails) recorder.apiError(fieldsOf(bubble.errorDetails).message);
-    } else context.unknown(type);
-  }
+function addBubbles(recorder: Recorder, context: ReadContext, bubbles: Fields[], model?: string): void {
+  const conversation = new Bubbles(recorder, model);
+  // A store has no lines, so a bubble's place in its conversation stands for one.
+  for (const [index, bubble] of bubbles.entries())
+    if (!conversation.add(bubble, index + 1)) context.unknown(bubble.type);
 }
 
 /** In the order of the conversation's headers. Older versions hold the bubbles in the conversation itself. */
@@ -80,7 +34,7 @@ function readComposer(query: Query, context: ReadContext, id: string, file: stri
   const model = stringOf(fieldsOf(composer.modelConfig).modelName);
   const recorder = new Recorder();
   recorder.subagent = parent !== undefined || undefined;
-  addBubbles(recorder, context, bubblesOf(query, id, composer), model === 'default' ? undefined : model);
+  addBubbles(recorder, context, bubblesOf(query, id, composer), model);
   const [first, last] = [recorder.events[0], recorder.events.at(-1)];
   if (first) first.ts ??= momentOf(composer.createdAt);
   if (last) last.ts ??= momentOf(composer.lastUpdatedAt);
