@@ -1,9 +1,11 @@
+import { countBy } from '../../common/collections.ts';
 import { shortHash } from '../../common/ids.ts';
-import { timeOf } from '../../common/json.ts';
+import { listOf, timeOf } from '../../common/json.ts';
+import type { Outcome } from '../../model/event.ts';
 import type { Reader } from '../../model/format.ts';
 import { ORIGINS } from '../origins.ts';
 import { Recorder, uncached } from '../recorder.ts';
-import { editsIn } from './aider-edits.ts';
+import { editsIn, unmatchedIn } from './aider-edits.ts';
 import { isAiders, voicesOf } from './aider-voices.ts';
 import { Lines, linesOf } from './lines.ts';
 import { sectionsOf } from './sections.ts';
@@ -11,7 +13,10 @@ import { sectionsOf } from './sections.ts';
 const QUESTION = /^(.{1,200}\?) (?:\(Y\)es\S*.{0,80}: ?|\[[yn]\w*\]:? ?)?([a-z]*)$/i;
 /** Older versions name the file in the question, and newer ones above it. */
 const FILE_IN_QUESTION = /^Allow (?:creation of new file|edits to(?! file that)) (.+?)(?:\?| which was not previously)/;
-const REPORT = /^(?:Aider v|Main model: |Models?: |Tokens: |Applied edit to |Commit |Removed: |Running |\^C )/;
+/** After "all" or "skip all", aider answers the questions that follow itself, and logs each as an input. */
+const OWN_ANSWER = /\(S\)kip all.{0,40}: (?:all|skip)$/;
+const REPORT =
+  /^(?:Aider v|Main model: |Editor model: |Models?: |Tokens: |Applied edit to |Commit |Removed: |Running |\^C )/;
 const LINT_REQUEST = '# Fix any errors below';
 /** A person may well repeat a shorter answer, such as a file's name. */
 const SHORTEST_PLAN = 80;
@@ -51,6 +56,16 @@ class Run {
   readonly recorder = new Recorder();
   version: string | undefined;
   private model: string | undefined;
+  private mainModel: string | undefined;
+  /** It carries out an architect's answer. */
+  private editorModel: string | undefined;
+  private isArchitectMode = false;
+  /** With `--yes-always` nobody is asked, and every command is turned down. */
+  private isUnattended = false;
+  /** A question's subject is the message before it. */
+  private subject = '';
+  /** The part of an answer that had come is logged after the Ctrl-C that stopped it. */
+  private wasCtrlC = false;
   private readonly lines: Lines;
   private hasArchitect: boolean | undefined;
   private exchange: Exchange | undefined;
@@ -63,18 +78,25 @@ class Run {
   /** What aider may log next as an input of its own: the text of `/ask`, or an architect's answer for its editor. */
   private echo: string | undefined;
   private lastCommand: string | undefined;
+  private awaitsPlan = false;
 
   constructor(lines: Lines) {
     this.lines = lines;
   }
 
   addInput(typed: string): void {
+    if (OWN_ANSWER.test(typed)) return;
+    this.wasCtrlC = false;
     const [, command, words = ''] = /^[/!]([a-z-]*)(?:\s+|$)(.*)/s.exec(typed) ?? [];
     const isEcho = this.isFromAider(typed);
     const text = command === undefined ? typed : /^(?:ask|code|architect|context)$/.test(command) ? words : '';
+    const isPlan = isEcho && this.lastCommand === undefined && !typed.startsWith(LINT_REQUEST);
+    this.model = (isPlan && this.editorModel) || this.mainModel;
     this.echo = command === undefined ? undefined : text;
     this.lastCommand = command;
+    if (isPlan && this.exchange) this.exchange.isAnswered = false;
     if (isEcho) return;
+    this.awaitsPlan = command === undefined ? this.isArchitectMode : command === 'architect';
     this.isAsking = text !== '' && text !== '<blank>' && !text.startsWith('!');
     if (!this.isAsking) return;
     this.ask();
@@ -85,50 +107,82 @@ class Run {
     const lines = withoutThinking(whole);
     const { text } = lines;
     if (text.trim() === '') return;
-    this.echo = text.length > SHORTEST_PLAN ? text.trim() : undefined;
+    this.echo = this.awaitsPlan || text.length > SHORTEST_PLAN ? text.trim() : undefined;
+    this.awaitsPlan = false;
     this.answer = lines;
     this.edits = undefined;
-    if (this.exchange) this.recorder.reply(text);
+    if (!this.exchange) return;
+    this.recorder.reply(text);
+    if (this.wasCtrlC) this.recorder.interrupt();
   }
 
-  /** `subject` is the message before, which shows what a question is about. */
-  addOutput(text: string, subject: string): void {
-    const { recorder, model } = this;
+  addOutput(text: string): void {
+    const { recorder, subject } = this;
     const word = REPORT.exec(text)?.[0];
+    this.subject = text;
+    this.wasCtrlC = word === '^C ' && this.isAsking;
     // The model also answers the output of `/run`, `/test` and `/web`, with no prompt.
     if (!this.isAsking && (word === 'Tokens: ' || word === 'Applied edit to ')) this.ask().isAnswered = true;
     const { exchange } = this;
     const rest = word ? upTo('\n', text.slice(word.length)) : '';
     const first = upTo(' ', rest);
     if (word === 'Aider v') this.version = first;
-    else if (word?.startsWith('M')) this.model = first;
+    else if (word === 'Editor model: ') this.editorModel = first;
+    else if (word?.startsWith('M')) this.pick(first, rest);
+    else if (this.version === undefined && !exchange && text.includes(' --yes')) this.isUnattended = true;
     else if (word === 'Removed: ') this.undo(first);
     else if (text.endsWith('reset and removed from git.')) this.undo(/ommit `?(\w+)`? was reset/.exec(text)?.[1] ?? '');
     else if (!exchange) return;
     else if (word === 'Tokens: ') this.addTokens(exchange, rest);
     else if (word === 'Applied edit to ') {
       exchange.hasEdited = true;
-      this.done('edit', this.editOf(rest));
+      this.attempt('edit', this.editOf(rest), 'ok');
     } else if (!this.isAsking) return;
     else if (word === 'Commit ') {
       // Before it edits, aider commits the person's own changes, and `/undo` leaves those.
       if (!exchange.hasEdited) return;
       if (exchange.commits.size === 0) this.committed.push(exchange);
       exchange.commits.add(first);
-    } else if (word === 'Running ') this.done('shell', { command: rest });
+    } else if (word === 'Running ') this.attempt('shell', { command: rest });
     else if (word === '^C ') {
       // It also appears when the person only quits.
       if (!exchange.isAnswered) recorder.interrupt();
-    } else if (text.startsWith('litellm.')) {
+    } else if (text.startsWith('litellm.') || text.endsWith(' has hit a token limit!')) {
       exchange.isAnswered = true;
       recorder.apiError(text);
-    } else if (text.includes('? ') && /^[nsd]/i.test(QUESTION.exec(text)?.[2] ?? '')) {
-      if (text.startsWith('Run shell command'))
-        recorder.result(recorder.implied('shell', { command: subject }, model), 'declined', '');
-      else if (/^(?:Create new file|Allow (?:edits|creation))/.test(text)) {
-        const path = FILE_IN_QUESTION.exec(text)?.[1] ?? subject;
-        recorder.result(recorder.implied('edit', this.editOf(path), model), 'declined', '');
-      }
+    } else if (text.includes(' failed to ')) this.addUnmatched(exchange, text);
+    else if (text.includes('? ')) this.addDecision(text, subject);
+  }
+
+  private pick(model: string, announced: string): void {
+    this.model = this.mainModel = model;
+    this.editorModel = undefined;
+    this.isArchitectMode = announced.includes(' architect edit format');
+  }
+
+  private addDecision(question: string, subject: string): void {
+    const answer = QUESTION.exec(question)?.[2] ?? '';
+    const isNo = /^[nsd]/i.test(answer);
+    // Only a plain yes runs a command.
+    if (question.startsWith('Run shell command') && (isNo || answer === 'a'))
+      this.attempt('shell', { command: subject }, this.isUnattended ? 'denied' : 'declined');
+    else if (isNo && question.startsWith('Edit the files?')) this.attempt('edit', {}, 'declined');
+    else if (isNo && /^(?:Create new file|Allow (?:edits|creation))/.test(question)) {
+      const path = FILE_IN_QUESTION.exec(question)?.[1] ?? subject;
+      this.attempt('edit', this.editOf(path), 'declined');
+      this.edits?.delete(path);
+    }
+  }
+
+  /** Where some edits of an answer fail, aider applies and commits the others, and does not name them. */
+  private addUnmatched(exchange: Exchange, report: string): void {
+    const failed = countBy(unmatchedIn(report), (path) => path);
+    if (Object.keys(failed).length === 0) return;
+    exchange.hasEdited = true;
+    for (const path of Object.keys(failed)) this.attempt('edit', this.editOf(path), 'error', report);
+    for (const [path, { edits }] of this.edits ?? []) {
+      if (listOf(edits).length <= (failed[path] ?? 0)) continue;
+      this.attempt('edit', this.editOf(path), 'ok');
     }
   }
 
@@ -153,9 +207,9 @@ class Run {
   }
 
   /** The history says that a command was started, and not how it ended. */
-  private done(tool: 'edit' | 'shell', input: Record<string, unknown>): void {
+  private attempt(tool: 'edit' | 'shell', input: Record<string, unknown>, outcome?: Outcome, text = ''): void {
     const call = this.recorder.implied(tool, input, this.model);
-    if (tool === 'edit') this.recorder.result(call, 'ok', '');
+    if (outcome) this.recorder.result(call, outcome, text);
   }
 
   private addTokens(exchange: Exchange, report: string): void {
@@ -210,11 +264,12 @@ function readRun(lines: Lines, firstLine: number, started: number | undefined): 
       );
     else if (voices[start] === 'model') run.addAnswer(block);
     else {
-      let subject = '';
-      for (const { text, at } of messagesIn(block)) {
+      const messages = messagesIn(block);
+      const wasAnswered = voices[end + 1] === 'model' && lines.widthOf(end + 1) > 0;
+      const lastRetry = wasAnswered ? messages.findLastIndex(({ text }) => text.startsWith('Retrying in ')) : -1;
+      for (const [index, { text, at }] of messages.entries()) {
         run.recorder.at(firstLine + start + at);
-        run.addOutput(text, subject);
-        subject = text;
+        if (index > lastRetry || !text.startsWith('litellm.')) run.addOutput(text);
       }
     }
   }
