@@ -1,11 +1,12 @@
 import { countOf, type Fields, fieldsOf, listOf, stringOf } from '../../common/json.ts';
 import type { Call, Usage } from '../../model/event.ts';
-import { recordForeignCall, recordForeignResult } from '../foreign.ts';
+import { recordForeignCall } from '../foreign.ts';
 import { wordOf } from '../loose.ts';
 import { type Recorder, uncached } from '../recorder.ts';
+import { CLIENTS_MODEL, recordClientsMessage, recordRefusal, recordRetoldResult } from '../retold.ts';
 import { outcomeNamed } from '../role-messages.ts';
 import { textOf } from '../tools.ts';
-import { wordsAndScript } from './harnesses.ts';
+import { resultIn, wordsAndScript } from './harnesses.ts';
 
 export const resultsOf = (step: Fields): Fields[] => listOf(fieldsOf(step.observation).results).map(fieldsOf);
 
@@ -20,13 +21,12 @@ export class Answers {
     this.agent = agent;
   }
 
-  add(step: Fields): void {
+  add(step: Fields, next: Fields | undefined): void {
     const { recorder } = this;
     const model = stringOf(step.model_name ?? this.agent.model_name);
     const message = textOf(step.message);
-    // Claude Code's name for the messages that it writes itself.
-    if (model === '<synthetic>') {
-      if (message !== 'No response requested.') recorder.apiError(message);
+    if (model === CLIENTS_MODEL) {
+      recordClientsMessage(recorder, message, textOf(next?.message));
       return;
     }
     this.addTokens(step, model);
@@ -34,15 +34,16 @@ export class Answers {
     const results = resultsOf(step);
     const [words, script] = asked.length === 0 ? wordsAndScript(message, this.agent) : [message, ''];
     // Harbor fills an empty message with the name and id of the call.
-    if (!words.startsWith('Executed ') || !asked.some((call) => words.endsWith(` ${wordOf(call.tool_call_id)}`)))
-      recorder.reply(words);
+    const isFiller = (call: Fields): boolean => words.endsWith(` ${wordOf(call.tool_call_id || call.function_name)}`);
+    if (!words.startsWith('Executed ') || !asked.some(isFiller)) recorder.reply(words);
+    const ofStep = fieldsOf(step.extra);
+    if (ofStep.stop_reason === 'refusal') recordRefusal(recorder, words);
     const calls = asked.map((call) =>
       recordForeignCall(recorder, call.tool_call_id, call.function_name, call.arguments, model),
     );
     if (script && !textOf(results[0]?.content).startsWith('Previous response had parsing errors'))
       calls.push(recorder.implied('bash', { command: script }, model));
     const extras = new Map(asked.map((call) => [call.tool_call_id, fieldsOf(call.extra)]));
-    const ofStep = fieldsOf(step.extra);
     for (const [index, result] of results.entries()) {
       const id = result.source_call_id;
       // Each writer has its own place for how a call ended. With one call in a step, that can be the step.
@@ -56,7 +57,7 @@ export class Answers {
       };
       // A result that names no call is that of the call in its place, or the one screen that all of them left.
       const ended = id ? [recorder.callWith(id)] : results.length === 1 ? calls : calls.slice(index, index + 1);
-      for (const call of ended) this.addResult(call, textOf(result.content), extra);
+      for (const call of ended) this.addResult(call, resultIn(result, this.agent), extra);
     }
   }
 
@@ -65,7 +66,7 @@ export class Answers {
     const exitCode = extra.exit_code ?? fieldsOf(extra.metadata).exit_code;
     const failed = extra.is_error ?? extra.isError ?? extra.tool_result_is_error;
     if (named) this.recorder.result(call, named, text, exitCode);
-    else recordForeignResult(this.recorder, call, failed ? 'error' : 'ok', text, exitCode);
+    else recordRetoldResult(this.recorder, this.agent.name, call, { stated: failed ? 'error' : 'ok', text, exitCode });
   }
 
   private addTokens(step: Fields, model: string | undefined): void {

@@ -1,4 +1,4 @@
-import { type Fields, fieldsOf, listOf, parseJson, stringOf } from '../../common/json.ts';
+import { type Fields, fieldsOf, listOf, parseJson, stringOf, timeOf } from '../../common/json.ts';
 import { wordOf } from '../loose.ts';
 import { textOf } from '../tools.ts';
 
@@ -24,6 +24,8 @@ const unpacked = (message: string): string =>
 export function taskIn(step: Fields, before: Fields | undefined, agent: Fields): string {
   const message = unpacked(textOf(step.message));
   if (isTerminus(agent) && (isHandoff(before) || message.startsWith('You are picking up work from'))) return '';
+  // Claude Code follows a project's command with its text.
+  if (before?.source === 'user' && textOf(before.message).startsWith('<command-message>')) return '';
   if (message === '') return listOf(step.message).some((part) => fieldsOf(part).type === 'image') ? '[image]' : '';
   const [ahead, behind] = templateOf(agent) ?? ['', ''];
   const [start, end] = [message.indexOf(ahead), message.lastIndexOf(behind)];
@@ -49,4 +51,37 @@ export function wordsAndScript(message: string, agent: Fields): [words: string, 
   if (!Array.isArray(commands)) return [message, ''];
   const keys = commands.map((command) => stringOf(fieldsOf(command).keystrokes) ?? '');
   return [textOf([{ text: analysis }, { text: plan }]), keys.join('').trim()];
+}
+
+const ESCAPES: Record<string, string> = { n: '\n', t: '\t', r: '\r' };
+
+/** The texts of a list of blocks, as Python prints it. */
+function textsInPython(printed: string): string {
+  return printed
+    .split(/(?:^\[|\}, )\{'type': '\w{1,20}', /)
+    .filter((block) => block.startsWith("'text': "))
+    .map((block) => block.replace(/\}\]$/, '').slice("'text': '".length, -1))
+    .join('\n')
+    .replace(/\\(x[\da-f]{2}|u[\da-f]{4}|.)/g, (_, sign: string) =>
+      sign.length > 1 ? String.fromCharCode(Number.parseInt(sign.slice(1), 16)) : (ESCAPES[sign] ?? sign),
+    );
+}
+
+/** A tool's result as the agent gave it. Harbor adds to Claude Code's, and prints Codex's lists as Python does. */
+export function resultIn(result: Fields, agent: Fields): string {
+  const text = textOf(result.content);
+  if (text.startsWith("[{'type': '")) return textsInPython(text);
+  if (agent.name !== 'claude-code') return text;
+  return text.split(/\n\n\[(?:(?:stdout|stderr)\]\n|metadata\] \{|error\] tool reported failure$)/, 1)[0] as string;
+}
+
+/** Harbor puts the steps of Claude Code's subagents ahead of all others, and marks only some of them. */
+export function inOrderOfTime<Item extends { step: Fields }>(items: Item[]): Item[] {
+  const isSide = ({ step }: Item): boolean => fieldsOf(step.extra).is_sidechain === true;
+  if (!items[0] || !isSide(items[0]) || items.some(({ step }) => timeOf(step.timestamp) === undefined)) return items;
+  const firstMain = items.findIndex(({ step }) => fieldsOf(step.extra).is_sidechain === false);
+  const leading = items.slice(0, firstMain < 0 ? undefined : firstMain);
+  for (const { step } of leading.slice(0, leading.findLastIndex(isSide)))
+    step.extra = { ...fieldsOf(step.extra), is_sidechain: true };
+  return items.sort((a, b) => (timeOf(a.step.timestamp) ?? 0) - (timeOf(b.step.timestamp) ?? 0));
 }

@@ -7,10 +7,10 @@ import { readDocument } from '../json-document.ts';
 import { wordOf } from '../loose.ts';
 import { ORIGINS } from '../origins.ts';
 import { Recorder } from '../recorder.ts';
+import { nameTurns, recordRetoldText } from '../retold.ts';
 import { textOf } from '../tools.ts';
-import { recordUserText } from '../wording.ts';
 import { Answers, resultsOf } from './answers.ts';
-import { isHandoff, taskIn } from './harnesses.ts';
+import { inOrderOfTime, isHandoff, taskIn } from './harnesses.ts';
 
 /** A reference comes from the file, so it is followed only to a file in the same folder. */
 const NEIGHBOUR = /^(?:\.\/)?[\w@+-][\w@+. -]*\.json$/;
@@ -25,26 +25,34 @@ interface Trajectory {
 
 function transcriptOf({ root, input, lineOf, parent: starter }: Trajectory, context: ReadContext): Transcript {
   const agent = fieldsOf(root.agent);
-  const { parent_session_id: named, continuation_index: continuation, cwd, cwds } = fieldsOf(agent.extra);
+  const {
+    parent_session_id: named,
+    continuation_index: continuation,
+    cwd,
+    cwds,
+    git,
+    git_branches: branches,
+  } = fieldsOf(agent.extra);
   const parent = starter ?? stringOf(named);
-  const steps = listOf(root.steps).map(fieldsOf);
+  const placed = inOrderOfTime(listOf(root.steps).map((step) => ({ step: fieldsOf(step), line: lineOf('step_id') })));
+  const steps = placed.map(({ step }) => step);
   const recorder = new Recorder();
   const answers = new Answers(recorder, agent);
   /** steerlog's own exports mark the prompts that were abandoned. */
   let lastLive: string | null = null;
-  for (const [index, step] of steps.entries()) {
-    const line = lineOf('step_id');
+  for (const [index, { step, line }] of placed.entries()) {
     const extra = fieldsOf(step.extra);
     if (step.is_copied_context) continue;
     recorder.subagent = parent !== undefined || extra.is_sidechain === true || extra.subagent === true || undefined;
     recorder.at(line, timeOf(step.timestamp));
     if (step.source === 'user') {
       if (!extra.abandoned) recorder.rewind(lastLive);
-      recordUserText(recorder, taskIn(step, steps[index - 1], agent));
+      recordRetoldText(recorder, taskIn(step, steps[index - 1], agent));
       if (!extra.abandoned) lastLive = recorder.head;
-    } else if (step.source === 'agent') answers.add(step);
+    } else if (step.source === 'agent') answers.add(step, steps[index + 1]);
     else if (step.source !== 'system') context.unknown(step.source);
     else if (extra.context_management || isHandoff(step)) recorder.compaction();
+    else if (textOf(step.message).startsWith('<turn_aborted>')) recorder.interrupt();
   }
   recorder.rewind(lastLive);
   // The totals can differ from the sum of the steps, and serve only where the steps have none.
@@ -54,6 +62,7 @@ function transcriptOf({ root, input, lineOf, parent: starter }: Trajectory, cont
     const input = countOf(totals.total_prompt_tokens) - cacheRead;
     recorder.usage(stringOf(agent.model_name), { input, output: totals.total_completion_tokens, cacheRead });
   }
+  if (agent.name === 'claude-code') nameTurns(recorder.events);
   const id = stringOf(root.session_id ?? root.trajectory_id);
   const name = stringOf(agent.name);
   const opening = steps.slice(0, 3).map(({ message, timestamp }) => textOf(message).slice(-500) + wordOf(timestamp));
@@ -67,7 +76,7 @@ function transcriptOf({ root, input, lineOf, parent: starter }: Trajectory, cont
     file: input.name,
     subagent: parent !== undefined || undefined,
     cwd: stringOf(fieldsOf(root.extra).cwd ?? cwd ?? listOf(cwds)[0]),
-    branch: stringOf(fieldsOf(root.extra).git_branch),
+    branch: stringOf(fieldsOf(root.extra).git_branch ?? fieldsOf(git).branch ?? listOf(branches)[0]),
     clientVersion: stringOf(agent.version),
   });
 }

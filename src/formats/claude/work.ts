@@ -12,6 +12,9 @@ export interface Place {
   subagent: true | undefined;
 }
 
+/** On resuming after an interrupt, the client answers so in the model's place. */
+export const NO_RESPONSE = 'No response requested.';
+
 /** Tools that publish transcripts blank out ids that look like secrets, and those ids then tell nothing apart. */
 export const usableId = (id: unknown): string | undefined =>
   typeof id === 'string' && id !== '' && !id.includes('REDACTED') ? id : undefined;
@@ -35,8 +38,7 @@ export class Work {
     const message = fieldsOf(record.message);
     const model = stringOf(message.model);
     const usage = model === '<synthetic>' ? undefined : this.usageOf(record, message, place);
-    // On resuming after an interrupt, the client answers in the model's place.
-    if (!usage && textOf(message.content) === 'No response requested.') return;
+    if (!usage && textOf(message.content) === NO_RESPONSE) return;
     const blocks = typeof message.content === 'string' ? [{ text: message.content }] : listOf(message.content);
     for (const [index, item] of blocks.entries()) {
       const block = fieldsOf(item);

@@ -4,13 +4,14 @@ import type { Usage } from '../../model/event.ts';
 import type { Reader } from '../../model/format.ts';
 import type { Transcript } from '../../model/session.ts';
 import { shortName } from '../../secrets/clip.ts';
-import { recordForeignCall, recordForeignResult } from '../foreign.ts';
+import { recordForeignCall } from '../foreign.ts';
 import { readJsonLines } from '../json-lines.ts';
 import { numberOf, wordOf } from '../loose.ts';
 import { ORIGINS } from '../origins.ts';
 import { Recorder, uncached } from '../recorder.ts';
+import { recordRetoldResult } from '../retold.ts';
 import { momentOf, outcomeNamed, outcomeOfStatus, resultText } from '../role-messages.ts';
-import { recordUserText } from '../wording.ts';
+import { recordUserText, typedText } from '../wording.ts';
 
 const BOOKKEEPING = new Set(['skill.use', 'tool.approve', 'guardrail.evaluation', 'agent.invoke', 'agent.result']);
 const UNUSED = ['gen_ai.system_instructions', 'gen_ai.tool.definitions'];
@@ -52,6 +53,10 @@ function resultOf(event: Fields): unknown {
   return wrapped ? structured(wrapped.response) : result;
 }
 
+function errorOf({ 'error.type': type, 'http.response.status_code': status }: Fields): string {
+  return wordOf(status) ? `HTTP ${status} ${wordOf(type)}` : wordOf(type);
+}
+
 function nameOf(event: Fields): string {
   const name = wordOf(event['event.name']);
   return name[0] === 'g' ? name.replace('gen_ai.model.', 'llm.').replace('gen_ai.', '') : name;
@@ -77,6 +82,9 @@ class SessionReader {
     recorder.at(line, momentOf(nanos / 1e6), event['event.id']).subagent = Boolean(isSubagent) || undefined;
     const model = stringOf(event['gen_ai.response.model'] ?? event['gen_ai.request.model']);
     if (model && model !== 'unknown') this.model = model;
+    // The collector makes this call up for a skill that the person started.
+    if (event['gen_ai.tool.name'] === 'load_skill' && event['gen_ai.tool.type'] === 'extension') return true;
+    if (name === 'llm.request' && event['gen_ai.agent.type'] === 'claude-code') this.addNotes(event);
     if (name === 'llm.response' || name === 'tool.call') this.openTurn(event);
     if (name === 'other' || name === 'agent.input' || name === 'llm.request') this.addInput(event);
     else if (name === 'llm.response') this.addResponse(event);
@@ -96,6 +104,12 @@ class SessionReader {
     if (words === undefined || this.turns.has(turn)) return;
     this.turns.add(turn);
     recordUserText(this.recorder, words);
+  }
+
+  /** What a person typed while allowing a call is sent with its result. */
+  private addNotes(event: Fields): void {
+    for (const message of messagesIn(event['gen_ai.input.messages_delta']))
+      if (message.role === 'tool') this.recorder.prompt(typedText(wordsIn(message)), 'answer');
   }
 
   /** With content capture off a turn has no text, and its work still needs a prompt to stand under. */
@@ -134,7 +148,7 @@ class SessionReader {
     const reasons = reasonsIn(event);
     if (reasons.includes('cancelled')) this.recorder.interrupt();
     else if ((reasons.includes('error') || event['error.type']) && !this.wasTriedAgain(event))
-      this.recorder.apiError(event['error.message'] ?? event['error.type']);
+      this.recorder.apiError(event['error.message'] ?? errorOf(event));
   }
 
   /** A response that failed was tried again unless it is the last of its turn. */
@@ -164,7 +178,7 @@ class SessionReader {
     const call = this.recorder.callWith(id);
     const named = outcomeNamed(event['error.type']);
     if (named) this.recorder.result(call, named, text, exit);
-    else recordForeignResult(this.recorder, call, stated, text, exit);
+    else recordRetoldResult(this.recorder, event['gen_ai.agent.type'], call, { stated, text, exitCode: exit });
   }
 }
 

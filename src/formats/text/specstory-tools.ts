@@ -6,9 +6,11 @@ import { describeScript } from '../codex/script.ts';
 import { wasRefused } from '../copilot/confirmation.ts';
 import { diffLines } from '../patch.ts';
 import type { Recorder } from '../recorder.ts';
+import { claudeFailure } from '../retold.ts';
 import { outcomeOfStatus } from '../role-messages.ts';
 import { verbOf } from '../tools.ts';
 import { declineReason, outcomeOfText } from '../wording.ts';
+import { writtenAnswers } from '../written-answers.ts';
 import type { Lines } from './lines.ts';
 
 const ENTITIES: Record<string, string> = { '&#96;': '`', '&amp;': '&', '&lt;': '<', '&gt;': '>', '&quot;': '"' };
@@ -35,6 +37,8 @@ const EMPTY_LINES = 4;
 /** Claude Code gives it at the start of a result, and Gemini CLI and Copilot CLI near the end. */
 const EXIT_CODE = /(?:^Exit code:?|\nExit Code:|\n<(?:exited|shellId: \S{1,40} completed) with exit code) (\d+)/;
 const FAILURE_MARKS = ['\n**Error:**\n', '\nError:\n', '\nOutput: Encountered error'];
+const LONGEST_NOTICE = 2000;
+const MAY_BE_NOTICE = /^[^\n]{0,400}?(?:hook|Hook|permission|Permission|approval|blocked|timed out)/;
 const PATCH_VERBS: Record<string, string> = { A: 'Add', M: 'Update', D: 'Delete' };
 
 interface Block {
@@ -143,9 +147,10 @@ function argumentsOf(tool: string, prose: string, blocks: Block[]): Fields {
   // Gemini CLI's edit is shown as its new text, in a block that is called a diff.
   if (tool === 'replace') return { path: quoted, new_string: diff };
   const content = diff === undefined ? take(/^(?!text$)./) : undefined;
-  const inResult = /^(?:The file (.{1,500}?) has been updated|File created successfully at: (.+))/.exec(
-    blocks.at(-1)?.text ?? '',
-  );
+  const inResult =
+    /^(?:The file (.{1,500}?) has been updated|File created successfully at: (.{1,500}?)(?: \(file state |$))/m.exec(
+      blocks.at(-1)?.text ?? '',
+    );
   const side = (sign: '+' | '-'): string | undefined => diff && unescaped(diffLines(diff, sign));
   return {
     path: named ?? quoted ?? inResult?.[1] ?? inResult?.[2],
@@ -171,6 +176,21 @@ function outcomeOf(prose: string, text: string, isJson: boolean): Outcome {
   return outcomeOfStatus(/^Status: \*\*(\w+)/m.exec(prose)?.[1]) ?? 'ok';
 }
 
+/** Nothing marks a call of Claude Code's as failed, so only a short result is taken for the client's own words. */
+function claudeOutcome({ verb }: Call, text: string, otherwise: Outcome): Outcome {
+  if (text.length > LONGEST_NOTICE || (otherwise === 'ok' && (verb === 'search' || !MAY_BE_NOTICE.test(text))))
+    return otherwise;
+  const failure = claudeFailure(text);
+  return failure === 'error' ? otherwise : failure;
+}
+
+/** The answers to all questions are on one line, with commas between them, and in newer clients a sentence behind them. */
+function writtenIn(prose: string): string {
+  const answers = /^\*\*Answer:\*\* (.*)/ms.exec(prose)?.[1]?.split(/\n<\/details>|"\. Read the answers/, 1)[0] ?? '';
+  const options = [...prose.matchAll(/^- \*\*(.{1,200}?)\*\*/gm)].map(([, label]) => ({ label }));
+  return options.length === 0 ? '' : writtenAnswers([{ options }], [answers]);
+}
+
 function exitCodeOf({ verb }: Call, text: string): number {
   if (verb !== 'shell') return 0;
   return Number(EXIT_CODE.exec(text.length > 400 ? `${text.slice(0, 20)} ${text.slice(-380)}` : text)?.[1] ?? 0);
@@ -181,12 +201,14 @@ export class ToolElements {
   private readonly recorder: Recorder;
   private readonly isCursorEditor: boolean;
   private readonly isCodex: boolean;
+  private readonly isClaude: boolean;
   private lastFilled: string | undefined;
 
   constructor(recorder: Recorder, agent: string) {
     this.recorder = recorder;
     this.isCursorEditor = agent === 'Cursor' || agent === 'Cursor IDE';
     this.isCodex = agent.startsWith('Codex');
+    this.isClaude = agent === 'Claude Code';
   }
 
   /** Of a call of Cursor's that failed or was stopped, only the empty copy is there, under the words for what happened. */
@@ -229,12 +251,14 @@ export class ToolElements {
       return;
     }
     const isStopped = (failure ?? prose.trim()) === 'Cancelled';
-    const outcome = isStopped
+    const written = isStopped
       ? 'interrupted'
       : failure
         ? outcomeOfText(text, 'error')
         : outcomeOf(prose, text, parameters !== undefined);
+    const outcome = this.isClaude ? claudeOutcome(call, text, written) : written;
     recorder.result(call, outcome, text, fieldsOf(parameters?.terminalCommandState).exitCode ?? exitCodeOf(call, text));
     if (outcome === 'declined') recorder.prompt(declineReason(text), 'decline');
+    else if (call.verb === 'ask') recorder.prompt(writtenIn(prose), 'answer');
   }
 }

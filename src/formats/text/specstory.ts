@@ -2,7 +2,7 @@ import { timeOf } from '../../common/json.ts';
 import type { Reader } from '../../model/format.ts';
 import { ORIGINS } from '../origins.ts';
 import { Recorder } from '../recorder.ts';
-import { recordUserText } from '../wording.ts';
+import { CLIENTS_MODEL, nameTurns, recordClientsMessage, recordRetoldText } from '../retold.ts';
 import { type Lines, linesOf } from './lines.ts';
 import { codeLines, type Section, sectionsOf, sectionsOutsideCode, withoutRule } from './sections.ts';
 import { ToolElements } from './specstory-tools.ts';
@@ -134,7 +134,7 @@ function modelIn(details: string): string | undefined {
     .replace(TIME, '')
     .replace(/^model |(?:^|, )mode .*|(?:\) \()?sidechain$/g, '')
     .trim();
-  return model === '' || model === 'default' || model === '<synthetic>' ? undefined : model;
+  return model === '' || model === 'default' || model === CLIENTS_MODEL ? undefined : model;
 }
 
 function addAnswer(
@@ -143,9 +143,10 @@ function addAnswer(
   elements: Map<number, number>,
   { mark, line, body }: Section<RegExpExecArray>,
   time: string | undefined,
+  next: Lines | undefined,
 ): void {
   const model = modelIn(mark[3] ?? '');
-  const isClients = mark[3]?.startsWith('<synthetic>');
+  const isClients = mark[3]?.startsWith(CLIENTS_MODEL);
   const ts = timeOf(time);
   const usage = recorder.at(line, ts).usage(model);
   let start = 0;
@@ -157,9 +158,8 @@ function addAnswer(
     const element = end === undefined ? undefined : body.part(at, end - line + 1);
     const failure = element && start === 0 && tools.isFailure(words, element) ? words : undefined;
     // Claude Code puts an API's error, and notes of its own, in an answer's place.
-    if (words.startsWith('API Error') || (isClients && words !== '' && !words.startsWith('No response requested')))
-      recorder.apiError(words);
-    else if (!failure && !isClients) recorder.reply(words);
+    if (isClients || words.startsWith('API Error')) recordClientsMessage(recorder, words, next?.text.trimStart() ?? '');
+    else if (!failure) recorder.reply(words);
     if (end === undefined || !element) break;
     start = end - line + 1;
     recorder.at(line + at + 1, ts);
@@ -186,7 +186,7 @@ export const readSpecStory: Reader = (input) => {
   const tools = new ToolElements(recorder, agent);
   /** A custom command's expanded text follows it as a message of the same time. */
   let commandAt: string | undefined | null = null;
-  for (const section of sections) {
+  for (const [index, section] of sections.entries()) {
     const { 1: speaker, 2: sidechain, 3: details } = section.mark;
     // The first versions put the word in brackets.
     recorder.subagent = sidechain !== undefined || details?.endsWith('sidechain') || undefined;
@@ -194,11 +194,13 @@ export const readSpecStory: Reader = (input) => {
     const time =
       TIME.exec(details ?? '')?.[0] ??
       (recorder.events.length === 0 ? startIn([opened, heading, input.name]) : undefined);
-    if (speaker !== 'User') addAnswer(recorder, tools, elements, section, time);
-    else if (commandAt !== details) recordUserText(recorder.at(section.line, timeOf(time)), text);
+    if (speaker !== 'User') addAnswer(recorder, tools, elements, section, time, sections[index + 1]?.body);
+    else if (commandAt !== details || text.startsWith('This session is being continued'))
+      recordRetoldText(recorder.at(section.line, timeOf(time)), text);
     // Without times, only the order of its tags tells it from a built-in command, which a prompt may follow.
     commandAt = text.startsWith('<command-message>') || (details && text.startsWith('<command-name>')) ? details : null;
   }
+  if (agent === 'Claude Code') nameTurns(recorder.events);
   const title =
     heading
       .replace(TIME, '')
