@@ -14,7 +14,7 @@ const INSTALLED = Object.entries(manifest).flatMap(([field, names]) =>
 );
 
 /** Other commands need these too, and should not load a later step for them. */
-const SHARED = ['common/format', 'common/shell-word', 'history/lesson-choices', 'render/palette', 'sinks/files'];
+const SHARED = ['common/format', 'common/shell-word', 'history/lesson-choices', 'render/palette', 'commands/outputs'];
 
 /** The steps of a usual run. Each is one file, with all that it imports and no earlier step does. */
 const STEPS = {

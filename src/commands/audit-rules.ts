@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { type Command, InvalidArgumentError } from 'commander';
+import type { Command } from 'commander';
 import { isAbsolutePath, normalizePath } from '../common/paths.ts';
 import type { Story } from '../model/analysis.ts';
 import type { Risk } from '../model/report/risks.ts';
@@ -20,27 +20,20 @@ export const CONFIG_OPTION = [
   'an allowlist (default: .sessiontrail.json); steerlog.json is read too',
 ] as const;
 
-/** An unset variable in a script would otherwise make this folder the boundary. */
-function notEmpty(path: string): string {
-  if (path === '') throw new InvalidArgumentError('Name a folder, or leave the flag out.');
-  return path;
-}
-
 export const addRuleOptions = (command: Command): Command =>
   command
-    .option('--repo <path>', 'the folder that counts as inside; it need not exist here', notEmpty)
+    .option('--repo <path>', 'the folder that counts as inside; it need not exist here')
     .option(...CONFIG_OPTION)
     .option('--strict', "add SessionTrail's findings, which go by a command's name alone");
 
-/** `C:/shop` names the folder of a Windows transcript on any system. A workflow passes `~` on as it is. */
-function boundaryOf({ machine }: Context, repo: string): string {
-  const path = repo.replace(/^~(?=[\\/]|$)/, () => machine.home);
-  return normalizePath(isAbsolutePath(path) ? path : resolve(machine.cwd, path));
-}
+/** `C:/shop` names the folder of a Windows transcript on any system. */
+const boundaryOf = ({ machine }: Context, repo: string): string =>
+  normalizePath(isAbsolutePath(repo) ? repo : resolve(machine.cwd, repo));
 
 export async function riskOptionsOf(context: Context, { repo, config }: RuleOptions): Promise<RiskOptions> {
   const boundary = repo === undefined ? undefined : boundaryOf(context, repo);
   const named = config === undefined ? undefined : existing(context, config, 'file');
+  if (named) context.inputs.push(named);
   return { boundary, config: await loadConfig(boundary ?? context.project.root, named) };
 }
 

@@ -10,7 +10,6 @@ import type { Severity } from '../model/report/risks.ts';
 import { paletteOf, wantsColour } from '../render/palette.ts';
 import { buildAudit, pathsIn } from '../report/audit.ts';
 import { rulesWith } from '../rules/risk/index.ts';
-import { writeFiles } from '../sinks/files.ts';
 import { isTerminal, print } from '../sinks/terminal.ts';
 import { isPlainFile } from '../sources/folders.ts';
 import { type AuditInputOptions, readAuditInput, shownFile } from './audit-input.ts';
@@ -18,6 +17,7 @@ import { addRuleOptions, type RuleOptions, riskOptionsOf, withStrict } from './a
 import { type Context, openContext } from './context.ts';
 import { addInputOptions } from './input-options.ts';
 import { addJudgeOptions, type JudgeOptions } from './judge-options.ts';
+import { writeOutputs } from './outputs.ts';
 import { endProgress } from './progress.ts';
 import { risksIn, tell } from './story.ts';
 
@@ -87,27 +87,21 @@ export async function auditOf(
   return { audit: context.gate.redact(audit), isBlind: input.isBlind };
 }
 
-/** The reports to write. None may take the place of the input, or of another. */
+/** The reports to write. A `.jsonl` file is a transcript, though this run may not read it. */
 function outputsOf({ machine }: Context, options: AuditOptions): { format: AuditOptions['format']; path: string }[] {
-  const inputs = [options.transcript ?? [], options.config ?? [], options.file ?? []].flat();
-  const taken = new Set(inputs.map((name) => resolve(machine.cwd, name)));
   return (['json', 'markdown', 'sarif'] as const).flatMap((format) => {
     const name = options[`${format}Out`];
     if (name === undefined) return [];
     const path = resolve(machine.cwd, name);
-    if (taken.has(path) || (path.endsWith('.jsonl') && isPlainFile(path)))
-      throw new SteerlogError(
-        `--${format}-out would overwrite ${name}, which is a transcript, settings or another report. Name another file.`,
-        EXIT.usage,
-      );
-    taken.add(path);
+    if (path.endsWith('.jsonl') && isPlainFile(path))
+      throw new SteerlogError(`--${format}-out would overwrite ${name}, a transcript. Name another file.`, EXIT.usage);
     return { format, path };
   });
 }
 
 async function runAudit(options: AuditOptions): Promise<void> {
   const context = openContext(options);
-  const { gate, machine, project } = context;
+  const { gate, machine } = context;
   const outputs = outputsOf(context, options);
   const { audit, isBlind } = await auditOf(context, options);
   const rendered = async (format: AuditOptions['format'], colour = false) =>
@@ -115,7 +109,7 @@ async function runAudit(options: AuditOptions): Promise<void> {
 
   const files = [];
   for (const { format, path } of outputs) files.push({ path, text: await rendered(format) });
-  writeFiles(files, project.root);
+  writeOutputs(context, files);
   print(await rendered(options.format, wantsColour(machine.env, isTerminal('stdout'))));
 
   const { failOn } = options;

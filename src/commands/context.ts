@@ -23,6 +23,8 @@ export interface Context {
   store: string;
   masker: Masker;
   gate: Gate;
+  /** The files that the run has read, and must not write. */
+  inputs: string[];
   /** Set when `--judge` names one. */
   judge?: Judge;
   /** A line on stderr, unless the run is quiet. */
@@ -74,6 +76,7 @@ export function openContext(options: ContextOptions, machine: Machine = thisMach
     store,
     masker,
     gate: new Gate(masker, machine.home),
+    inputs: [],
     note: (message) => void (quiet || say(message)),
     progress: quiet ? () => {} : (text, isKnownToBeLong) => showProgress(context.gate, text, isKnownToBeLong),
     warn: (message) => say(`steerlog: ${message}`),

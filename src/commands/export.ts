@@ -3,7 +3,6 @@ import { type Command, Option } from 'commander';
 import { unique } from '../common/collections.ts';
 import { EXIT, SteerlogError } from '../common/errors.ts';
 import { plural } from '../common/text.ts';
-import { writeFiles } from '../sinks/files.ts';
 import { print } from '../sinks/terminal.ts';
 import { outputPath } from './bundle.ts';
 import { type Context, openContext } from './context.ts';
@@ -16,6 +15,7 @@ import {
 } from './export-targets.ts';
 import { addInputOptions } from './input-options.ts';
 import { loadSessions, nothingToTrace } from './load.ts';
+import { writeOutputs } from './outputs.ts';
 
 const TARGET_FLAGS = unique(EXPORT_TARGETS.flatMap(({ flags }) => flags ?? []));
 
@@ -38,7 +38,7 @@ function deliver(context: Context, exported: Exported, { to, out }: ExportOption
     typeof exported === 'string'
       ? [{ path: place, text: exported }]
       : exported.map(({ name, text }) => ({ path: join(place, name), text }));
-  writeFiles(files, context.project.root, out === undefined ? ownFolder : undefined);
+  writeOutputs(context, files, out === undefined ? ownFolder : undefined);
   context.note(typeof exported === 'string' ? `Wrote ${place}` : `Wrote ${plural(files.length, 'file')} to ${place}`);
 }
 

@@ -73,6 +73,7 @@ export async function readSources(context: Context, sources: Source[], wants?: I
       const input = Object.assign(await openFile(path, inFolder), { wants });
       // In a folder, `--from` chooses among the files and forces nothing on them.
       const read = await readMasked(input, context.masker, inFolder ? undefined : from);
+      if (!inFolder || read.transcripts.length > 0) context.inputs.push(pathOf(path));
       if (!inFolder || !from || read.transcripts.every(({ origin }) => origin.from === from)) gathered.reads.push(read);
     } catch (error) {
       if (inFolder && error instanceof UnknownFormat) strangers.push(path);

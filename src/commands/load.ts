@@ -9,6 +9,7 @@ import type { Input } from '../model/format.ts';
 import type { Discovery } from '../model/project.ts';
 import type { Session, Warning } from '../model/session.ts';
 import { discover } from '../sources/discover.ts';
+import { pathOf } from '../sources/stamp.ts';
 import type { Context } from './context.ts';
 import { type Gathered, namedSources, orFailure, readSources, readStdin, sourcesOf, takeTitles } from './gather.ts';
 import type { InputOptions } from './input-options.ts';
@@ -36,6 +37,7 @@ async function readDiscovered(
 ): Promise<Gathered> {
   const { project, masker, store } = context;
   if (history === false) return orFailure(await readSources(context, sourcesOf(discoveries)));
+  for (const { path } of sourcesOf(discoveries)) context.inputs.push(pathOf(path));
   const { reads, warnings, ...saving } = await syncHistory(store, project, discoveries, masker, context.progress);
   noteHistory(context, saving, reads.length > 0);
   return { reads, warnings };

@@ -3,6 +3,7 @@ import { EXIT, explained } from '../common/errors.ts';
 import { VERSION } from '../common/version.ts';
 import { SUBCOMMANDS } from './index.ts';
 import { addTraceOptions, type TraceOptions } from './trace-options.ts';
+import { checkTypedValues } from './typed-values.ts';
 
 const ENDING = `
 Examples:
@@ -34,6 +35,12 @@ interface Said {
   error: string;
 }
 
+/** People put a path where other tools take one. */
+function adviceOn(error: string, args: string[]): string {
+  const namesPath = /unknown command|too many arguments/.test(error) && args.some((arg) => /^(?!-).*[./\\]/.test(arg));
+  return namesPath ? 'Name transcripts with --file, and a project with --dir.' : 'Add --help to see the flags.';
+}
+
 async function programFor(args: string[], said: Said): Promise<Command> {
   const program = new Command('steerlog')
     .description("Turns your coding agent's transcripts into a memory, evals and a report. Local and offline.")
@@ -41,12 +48,12 @@ async function programFor(args: string[], said: Said): Promise<Command> {
     .enablePositionalOptions()
     .helpCommand(true)
     .addHelpText('after', ENDING)
+    .hook('preAction', checkTypedValues)
     .exitOverride()
     .configureOutput({
       writeOut: (text) => (said.asked += text),
       writeErr: (text) => (said.unasked += text),
-      outputError: (text) =>
-        (said.error += `${text.trim().replace(/^error:/, 'steerlog:')}\nAdd --help to see the flags.`),
+      outputError: (text) => (said.error += `${text.trim().replace(/^error:/, 'steerlog:')}\n${adviceOn(text, args)}`),
     });
   const isMainJob = args.length === 0 || args[0]?.startsWith('-');
   const called = args[0] === 'help' ? args[1] : args[0];

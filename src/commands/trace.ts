@@ -1,14 +1,13 @@
-import { EXIT, SteerlogError } from '../common/errors.ts';
 import type { Cleared, Redacted } from '../model/gate.ts';
 import type { Report } from '../model/report/report.ts';
 import type { RenderOptions } from '../render/artifact.ts';
 import type { ArtifactName } from '../render/index.ts';
 import { type Pieces, piecesOf } from '../render/pieces.ts';
-import { writeFiles } from '../sinks/files.ts';
 import { isTerminal, print } from '../sinks/terminal.ts';
 import { type Bundle, filesOf, outputPath, renderBundle } from './bundle.ts';
 import { type Context, openContext } from './context.ts';
 import { loadSessions, nothingToTrace } from './load.ts';
+import { writeOutputs } from './outputs.ts';
 import { reportOn } from './pipeline.ts';
 import { endProgress } from './progress.ts';
 import { placesOfSecrets, type SecretPlace } from './secret-places.ts';
@@ -108,17 +107,11 @@ export async function trace(options: TraceOptions, opened: Context = openContext
     'report.md': options.reportFile && outputPath(context, options.reportFile),
   };
   const files = filesOf(bundle, folder, moved);
-  const shared = files.find(({ path }, index) => files.findIndex((other) => other.path === path) < index);
-  if (shared)
-    throw new SteerlogError(
-      `Two artifacts would be written to ${shared.path}. Check --out and --report-file.`,
-      EXIT.usage,
-    );
   if (options.sign) {
     const { signRecord } = await import('./signing/sign.ts');
     files.push(await signRecord(context, options.sign, { files, folder, sources, project: report.project }));
   }
-  writeFiles(files, context.project.root, folder);
+  writeOutputs(context, files, folder);
 
   endProgress();
   if (options.graphOut)

@@ -25,7 +25,8 @@ function salvage(text: string): { records: unknown[]; damaged: boolean } {
     }
   }
   const rest = text.slice(end).replaceAll('\0', '').trim();
-  if (rest === '') return { records, damaged: false };
+  // A comma follows each record of a list that was written one to a line.
+  if (rest === '' || (rest === ',' && records.length > 0)) return { records, damaged: false };
   // After a crash in mid-line, the next record is appended to the stump.
   const restart = Math.max(rest.lastIndexOf('{"parentUuid"'), rest.lastIndexOf('{"timestamp"'));
   const appended = restart > 0 ? parseJson(rest.slice(restart)) : undefined;

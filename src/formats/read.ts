@@ -1,8 +1,8 @@
-import { SteerlogError } from '../common/errors.ts';
 import type { Input, Reading } from '../model/format.ts';
-import type { Transcript, Warning } from '../model/session.ts';
+import type { Warning } from '../model/session.ts';
 import { clip } from '../secrets/clip.ts';
 import { formatOf, refuseOtherFormat } from './detect.ts';
+import { checkEncoding } from './encoding.ts';
 import { wordOf } from './loose.ts';
 
 /** All that came of reading one input. */
@@ -13,21 +13,6 @@ export interface Read extends Reading {
 }
 
 const MAX_NAMED_LINES = 1000;
-
-/** An editor that saves in a legacy encoding damages every accented letter of the user's words. */
-async function refuseLegacyEncoding(input: Input, { transcripts }: Reading): Promise<void> {
-  const isDamaged = ({ origin, events }: Transcript): boolean =>
-    origin.distance !== undefined && events.some((event) => event.kind === 'prompt' && event.text.includes('\uFFFD'));
-  if (input.store || !transcripts.some(isDamaged)) return;
-  const decoder = new TextDecoder('utf-8', { fatal: true });
-  try {
-    await input.chunks((bytes) => decoder.decode(bytes, { stream: true }));
-  } catch {
-    throw new SteerlogError(
-      `${input.name} is not saved as UTF-8, so letters would be lost. Save it as UTF-8 and run again.`,
-    );
-  }
-}
 
 /** Reads an input, or only what was added to it since `earlier`. The result is not masked yet. */
 export async function readInput(input: Input, from?: string, earlier?: Read): Promise<Read> {
@@ -50,6 +35,8 @@ export async function readInput(input: Input, from?: string, earlier?: Read): Pr
   });
   if (from && unknownTypes.size > 0 && reading?.transcripts.every(({ events }) => events.length === 0))
     refuseOtherFormat(input, from);
-  if (reading) await refuseLegacyEncoding(input, reading);
+  const readBefore = bookmark?.cursor.line ?? 0;
+  for (const warning of await checkEncoding(input, reading?.transcripts ?? []))
+    if ((warning.line as number) > readBefore && warnings.length < MAX_NAMED_LINES) warnings.push(warning);
   return { transcripts: [], ...reading, warnings, unknownTypes: [...unknownTypes] };
 }

@@ -1,4 +1,4 @@
-import { type Dirent, lstatSync, readdirSync, readFileSync, type Stats, statSync } from 'node:fs';
+import { type Dirent, lstatSync, readdirSync, readFileSync, realpathSync, type Stats, statSync } from 'node:fs';
 import { sep } from 'node:path';
 import { compareText } from '../common/collections.ts';
 import { errorCode } from '../common/errors.ts';
@@ -16,6 +16,11 @@ export function statOf(path: string): Stats | undefined {
 /** Not a link, which a cloned repository could point at any file of the user's. */
 export const isPlainFile = (path: string): boolean =>
   statOf(path)?.isFile() === true && !lstatSync(path).isSymbolicLink();
+
+/** Whatever links or letter case lead to them. */
+export function isSameFile(first: string, second: string): boolean {
+  return Boolean(statOf(first) && statOf(second)) && realpathSync.native(first) === realpathSync.native(second);
+}
 
 /** Node's longest string is a little longer. */
 export const MAX_TEXT_BYTES = 500 * 2 ** 20;

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { humanText } from '../../src/formats/claude/human.ts';
+import { digest, readText } from '../support/read.ts';
 import { sandbox } from '../support/sandbox.ts';
 
 test.each([
@@ -60,6 +61,20 @@ test('a damaged line is named, and the prompts on both sides of it stay live', a
   const { nodes, warnings } = await reportOf(lines.with(1, lines[1].slice(0, 90)));
   expect(nodes.map(({ status }) => status)).toEqual(['accepted', 'accepted']);
   expect(warnings).toEqual([expect.stringMatching(/session\.jsonl:2: line skipped/)]);
+});
+
+test('records that were saved as a list, one to a line, are read with no word of skipped lines', async () => {
+  const lines = linesOf(sandbox().session().prompt('First task').reply('One.').prompt('Second task'));
+  const { nodes, warnings } = await reportOf([lines.join(',\n')]);
+  expect([nodes.map(({ text }) => text), warnings]).toEqual([['First task', 'Second task'], []]);
+});
+
+test('a prompt that a legacy encoding damaged is named, and one that holds the replacement sign is not', async () => {
+  const session = sandbox().session().prompt('Add a menu').reply('One.');
+  const legacy = await readText(Buffer.from(`${session.prompt('Call it café')}`, 'latin1'));
+  expect(legacy.warnings).toEqual([{ file: 'input', line: 3, message: expect.stringContaining('not UTF-8') }]);
+  expect(digest(legacy).prompts).toHaveLength(2);
+  expect((await readText(`${session.prompt('Why does it show caf\uFFFD?')}`)).warnings).toEqual([]);
 });
 
 test('a record appended to the stump of another is saved', async () => {

@@ -40,6 +40,7 @@ export async function loadCases(context: Context, { cases: named, outDir }: Case
       `There is no ${usual.join(' and no ')}. Run \`steerlog\` first, or name a file with --cases.`,
       EXIT.nothingToTrace,
     );
+  context.inputs.push(...paths);
   const byId = new Map<string, EvalCase>();
   for (const path of paths)
     for (const item of parseCases(path, await readCaseText(path))) if (!byId.has(item.id)) byId.set(item.id, item);

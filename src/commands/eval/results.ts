@@ -3,10 +3,10 @@ import type { EvalResults } from '../../model/eval-results.ts';
 import { RESULT_FORMATS } from '../../render/evals/results.ts';
 import { paletteOf, wantsColour } from '../../render/palette.ts';
 import { summaryOf } from '../../report/evals/grading/grade.ts';
-import { writeFiles } from '../../sinks/files.ts';
 import { isTerminal, print } from '../../sinks/terminal.ts';
 import { outputPath } from '../bundle.ts';
 import type { Context } from '../context.ts';
+import { writeOutputs } from '../outputs.ts';
 
 export interface ResultOptions {
   format: keyof typeof RESULT_FORMATS;
@@ -20,12 +20,12 @@ export function conclude(
   { format, out }: ResultOptions,
   advice: string,
 ): void {
-  const { gate, machine, project } = context;
+  const { gate, machine } = context;
   const summary = summaryOf(found.cases);
   const results = gate.redact({ summary, ...found });
   const render = (as: ResultOptions['format'], colour: boolean) =>
     gate.clear('The results', RESULT_FORMATS[as](results, paletteOf(colour)));
-  if (out) writeFiles([{ path: outputPath(context, out), text: render(format, false) }], project.root);
+  if (out) writeOutputs(context, [{ path: outputPath(context, out), text: render(format, false) }]);
   print(render(out ? 'text' : format, wantsColour(machine.env, isTerminal('stdout'))));
 
   const holds = found.holds ?? [];

@@ -49,7 +49,9 @@ export async function signRecord(
   { files, folder, sources, project }: Signed,
 ): Promise<ClearedFile> {
   const { gate, machine } = context;
-  const key = readKey(resolve(machine.cwd, keyFile), 'private');
+  const keyPath = resolve(machine.cwd, keyFile);
+  const key = readKey(keyPath, 'private');
+  context.inputs.push(keyPath);
   const transcripts: Resource[] = [];
   const notOnDisk: string[] = [];
   for (const path of unique(sources.map(pathOf))) {

@@ -1,0 +1,74 @@
+import { existsSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { sandbox } from '../support/sandbox.ts';
+
+function project() {
+  const box = sandbox();
+  const session = box.session().prompt('Add a café page').bash('ls').reply('Done.');
+  return { box, session, saved: box.save(session) };
+}
+
+test.each([
+  [['--out-dir', '']],
+  [['--file', '']],
+  [['--dir', '']],
+  [['export', '--to', 'events', '--out', '']],
+  [['history', 'erase', '--session', '']],
+])('an empty value is a usage error, and changes nothing: %j', async (args) => {
+  const { box } = project();
+  const before = box.files();
+  const { code, stderr } = await box.run(args);
+  expect([code, stderr]).toEqual([2, expect.stringContaining(`${args.at(-2)} is empty`)]);
+  expect(box.files()).toEqual(before);
+});
+
+test('a path that starts with ~ lies in the home folder, though no shell wrote that out', async () => {
+  const { box, session } = project();
+  box.write(join(box.home, 'chat.jsonl'), `${session}`);
+  expect((await box.run(['--file', '~/chat.jsonl', '--out-dir=~/reports'])).code).toBe(0);
+  expect(JSON.parse(box.read(join(box.home, 'reports/tree.json'))).nodes).toHaveLength(1);
+  expect(existsSync(join(box.project, '~'))).toBe(false);
+});
+
+test.each([[['chat.jsonl']], [['.']], [['--json', 'logs/a']], [['audit', 'chat.jsonl']]])(
+  'a path with no flag is answered with the flags that take one: %j',
+  async (args) => {
+    const { code, stderr } = await sandbox().run(args);
+    expect([code, stderr]).toEqual([2, expect.stringContaining('Name transcripts with --file')]);
+  },
+);
+
+test.each([
+  ['--out'],
+  ['--report-file'],
+  ['export --to events --out'],
+  ['export --to atif --out'],
+  ['audit --json-out'],
+])('%s does not overwrite a transcript that the run reads', async (flags) => {
+  const { box, session, saved } = project();
+  const named = box.write('logs/chat.txt', `${session}`);
+  symlinkSync('logs', join(box.project, 'linked'));
+  for (const args of [[saved], [named, '--file', named], ['linked/chat.txt', '--file', 'logs']]) {
+    const { code, stderr } = await box.run([...flags.split(' '), ...args]);
+    expect([code, stderr]).toEqual([2, expect.stringContaining('overwrit')]);
+  }
+  expect([box.read(saved), box.read(named)]).toEqual([`${session}`, `${session}`]);
+});
+
+test('results do not overwrite the cases that they grade', async () => {
+  const { box, saved } = project();
+  const item = { id: 'lists', input: 'Add a café page', checks: [{ must: true, kind: 'run', value: 'ls' }] };
+  const cases = box.write('cases.jsonl', JSON.stringify(item));
+  const { code, stderr } = await box.run(['eval', 'check', '--cases', cases, '--file', saved, '--out', cases]);
+  expect([code, stderr]).toEqual([2, expect.stringContaining('would be overwritten')]);
+  expect(box.read(cases)).toBe(JSON.stringify(item));
+});
+
+test('a folder of transcripts may hold the artifacts, run after run', async () => {
+  const { box, session } = project();
+  box.write('logs/chat.jsonl', `${session.prompt('No, that is wrong: use the old layout').reply('Undone.')}`);
+  const run = () => box.run(['--json', '--deterministic', '--file', 'logs', '--out-dir', 'logs/out']);
+  const [first, second] = [await run(), await run()];
+  expect([second.code, second.stdout]).toEqual([0, first.stdout]);
+});
