@@ -30,6 +30,7 @@ const FORMS: Record<keyof typeof ALL, [form: string, Tried]> = {
   openCodeMarkdown: ['`/export` Markdown', 'client, public'],
   grokUpdates: ['`updates.jsonl`', 'client, public'],
   grokHistory: ['`chat_history.jsonl`', 'client, public'],
+  grokMarkdown: ['`/export` Markdown', 'client'],
   grokAccount: ['account export', 'no'],
   grokStore: ['community `grok.db`', 'no'],
   grokExport: ['community export', 'no'],

@@ -165,6 +165,11 @@ export const FORMATS: Format[] = [
     load: async () => (await import('./opencode/markdown.ts')).readOpenCodeMarkdown,
   },
   {
+    from: 'grok',
+    text: /^(?:.*\n){0,8}?## User *\n\n(?:.*\n){1,2000}?## Tools *\n\n- (?:Read|Edit|Execute|ListDir|Search|Web\w+|UseTool|Tool): /,
+    load: async () => (await import('./grok/markdown.ts')).readGrokMarkdown,
+  },
+  {
     from: 'gemini',
     text: /^(?:.*\n){0,8}?(?:## USER 🧑|🧑\S{0,4} ## USER)/,
     load: async () => (await import('./gemini/saved.ts')).readGeminiMarkdown,

@@ -51,6 +51,7 @@ export const ORIGINS = {
   openCodeMarkdown: origin('opencode', 'opencode', 'OpenCode', 2, [...TOKENS, 'times', 'branches']),
   grokUpdates: origin('grok', 'grok-cli', 'Grok', 0, []),
   grokHistory: origin('grok', 'grok-cli', 'Grok', 1, [...TOKENS, 'times', 'branches']),
+  grokMarkdown: origin('grok', 'grok-cli', 'Grok', 3, [...TOKENS, ...STEERING, 'toolResults', 'models', 'times']),
   grokStore: origin('grok', 'grok-cli', 'Grok', 0, [...CACHE_TOKENS, ...STEERING], KEEPS_FOLDER),
   grokExport: origin('grok', 'grok-cli', 'Grok', 3, [...TOKENS, ...STEERING]),
   grokAccount: origin('grok', 'grok-export', 'Grok', 0, [...TOKENS, 'toolResults', 'declines', 'interrupts']),

@@ -49,6 +49,12 @@ function addCall(recorder: Recorder, given: Fields, model: string | undefined): 
   if (outcome) recorder.result(call, outcome, text);
 }
 
+/** The first versions of the community Grok CLI have only words for it. */
+const isFailure = (text: string): boolean =>
+  ['Command failed: ', 'String not found in file', 'File not found: ', 'File or directory not found: '].some((words) =>
+    text.startsWith(words),
+  );
+
 function addResult(recorder: Recorder, given: Fields): void {
   const result = given.output ?? given.result ?? given.content;
   const text = resultText(result);
@@ -58,7 +64,7 @@ function addResult(recorder: Recorder, given: Fields): void {
   const call = recorder.callWith(given.tool_call_id ?? given.toolCallId ?? given.tool_use_id);
   if (success === true) recorder.result(call, 'ok', text);
   else if (text.startsWith('[Hook blocked]')) recorder.result(call, 'denied', text);
-  else recorder.result(call, outcomeOfText(text, failed ? 'error' : 'ok'), text);
+  else recorder.result(call, outcomeOfText(text, failed || isFailure(text) ? 'error' : 'ok'), text);
 }
 
 /** The AI SDK keeps reasoning under `text`, as it does an answer. */

@@ -178,8 +178,12 @@ describe('SpecStory', () => {
   });
 
   test.each([
-    ['shell', "**Input:**\n\n- command: `[bash -lc cat <<'E'\nx\nE]`\n- workdir: `/a`", "shell cat <<'E'\nx\nE: ok"],
-    ['shell', '`bash -lc rm -rf old`', 'shell rm -rf old: ok'],
+    [
+      'shell',
+      "**Input:**\n\n- command: `[bash -lc cat <<'E'\nx\nE]`\n- workdir: `/a`",
+      "shell cat <<'E'\nx\nE: unknown",
+    ],
+    ['shell', '`bash -lc rm -rf old`', 'shell rm -rf old: unknown'],
     ['read_file', `**Input:**\n\n- filePath: \`/a/b.ts\`\n\n**Error:**\n\n${block('', 'gone')}`, 'read /a/b.ts: error'],
     ['copilot_readFile', 'Read `b.ts`, lines 1 to 9', 'read b.ts: ok'],
     ['write_file', `Path: \`b.ts\`\n\n${block('ts', 'let a')}\n\nResult: User rejected it`, 'edit b.ts: declined'],

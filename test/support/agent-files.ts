@@ -342,6 +342,14 @@ export const WRITERS: Record<string, (given: Talk) => string> = {
         { type: 'tool_result', tool_call_id: id, content: output },
       ]),
     ),
+  grokMarkdown: (given) =>
+    each(given, ({ prompt, command, reply }) =>
+      [
+        ...having(prompt, `## User\n\n${prompt}\n`),
+        `## Tools\n\n- Execute: ${command} (Run it)\n`,
+        `## Assistant\n\n${reply}\n`,
+      ].join('\n'),
+    ),
   grokExport: (given) =>
     JSON.stringify({
       ...{ timestamp: steps(given)[0].iso, model: MODEL },
@@ -524,7 +532,7 @@ export const STORES = {
   grokStore: storeWith(
     `CREATE TABLE sessions (id, title, model, cwd_at_start);
     CREATE TABLE messages (session_id, seq, role, message_json, created_at, PRIMARY KEY (session_id, seq));
-    CREATE TABLE usage_events (session_id, model, input_tokens, output_tokens)`,
+    CREATE TABLE usage_events (session_id, model, input_tokens, output_tokens, created_at)`,
     (insert, given) => {
       const session = uuid(given.seed);
       insert('sessions', session, 'Menu', MODEL, given.cwd);
@@ -540,7 +548,7 @@ export const STORES = {
         ];
         for (const [at, message] of messages.entries())
           insert('messages', session, 3 * index + at, message.role, message, iso);
-        insert('usage_events', session, MODEL, 90, 9);
+        insert('usage_events', session, MODEL, 90, 9, iso);
       }
     },
   ),

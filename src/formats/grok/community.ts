@@ -10,12 +10,14 @@ import { momentOf, recordMessage } from '../role-messages.ts';
 
 // Command-line clients for Grok that are not xAI's own.
 
-/** grok-4-cli saves and exports a bare list of roles and texts. Any program might, so it is given no agent's name. */
-const BARE_LIST: Origin = {
-  ...ORIGINS.pasted,
-  agent: 'Chat messages',
-  notRecorded: ORIGINS.pasted.notRecorded.filter((fact) => fact !== 'times'),
-};
+/** What @vibe-kit/grok-cli says in the model's place, where that only called a tool. */
+const FILLER = 'Using tools to help you...';
+
+/** These clients save or print a bare list of messages. Any program might, so it is given no agent's name. */
+function originOfList({ events }: Recorder): Origin {
+  const { notRecorded } = events.some(({ kind }) => kind === 'call') ? ORIGINS.grokExport : ORIGINS.pasted;
+  return { ...ORIGINS.pasted, agent: 'Chat messages', notRecorded: notRecorded.filter((fact) => fact !== 'times') };
+}
 
 export const readGrokExport: Reader = (input, context) => {
   const { roots, lineOf } = readDocument(input);
@@ -25,9 +27,10 @@ export const readGrokExport: Reader = (input, context) => {
     const recorder = new Recorder();
     for (const message of listOf(conversation).map(fieldsOf)) {
       recorder.at(lineOf(message.role), momentOf(message.timestamp ?? timestamp));
+      if (message.content === FILLER) message.content = '';
       if (!recordMessage(recorder, message.role, message, stringOf(model))) context.unknown(message.role);
     }
-    return recorder.finish(isBare ? BARE_LIST : ORIGINS.grokExport, { file: input.name });
+    return recorder.finish(isBare ? originOfList(recorder) : ORIGINS.grokExport, { file: input.name });
   });
   return { transcripts };
 };

@@ -1,3 +1,4 @@
+import { isGlobalId } from '../../common/ids.ts';
 import { countOf, type Fields, fieldsOf, listOf, stringOf } from '../../common/json.ts';
 import type { Call, Prompt } from '../../model/event.ts';
 import type { Input, Reader } from '../../model/format.ts';
@@ -54,6 +55,7 @@ class UpdateReader {
   /** Early clients number no prompt. */
   private numbersPrompts = false;
   private readonly ended = new Set<unknown>();
+  private readonly calls = new Map<unknown, Call>();
   /** The commands that went on in the background, by task. */
   private readonly tasks = new Map<unknown, Call | undefined>();
   /** Where the conversation stood before each prompt of the live path. Indexes repeat after a rewind. */
@@ -164,7 +166,11 @@ class UpdateReader {
     // Every MCP tool is called through this one.
     const { tool_name: inner, tool_input: given } = name === 'use_tool' ? fieldsOf(rawInput) : ({} as Fields);
     const tool = stringOf(inner) ? `mcp__${inner}` : name;
-    this.turn.running.add(this.at(place).call(toolCallId, tool, given ?? rawInput, this.model));
+    // By a short id, a fork's copy of the call would not be known for one. By its record it is.
+    const id = isGlobalId(wordOf(toolCallId)) ? toolCallId : undefined;
+    const call = this.at(place).call(id, tool, given ?? rawInput, this.model);
+    this.calls.set(toolCallId, call);
+    this.turn.running.add(call);
   }
 
   private addResult({ toolCallId, status, content, rawOutput }: Fields, place: Place): void {
@@ -174,7 +180,7 @@ class UpdateReader {
     const { exit_code: exitCode, timed_out: timedOut } = fieldsOf(rawOutput);
     const ranWell = stated === 'ok' && !text.startsWith('User ');
     const outcome = timedOut ? 'timeout' : ranWell ? stated : grokOutcome(text, stated);
-    const call = this.recorder.callWith(toolCallId);
+    const call = this.calls.get(toolCallId);
     this.turn.running.delete(call);
     this.at(place).result(call, outcome, text, exitCode);
     if (call?.verb === 'ask') this.recorder.prompt(notesIn(text), 'answer');
@@ -184,7 +190,7 @@ class UpdateReader {
   }
 
   private addTask({ task_id: task, tool_call_id: id }: Fields): void {
-    const call = this.recorder.callWith(id);
+    const call = this.calls.get(id);
     this.tasks.set(task, call);
     this.turn.running.delete(call);
   }
@@ -232,7 +238,9 @@ export const readGrokUpdates: Reader = (input, context) => {
     const { sessionId, update, _meta } = fieldsOf(record.params);
     const { agentTimestampMs, eventId } = fieldsOf(_meta);
     description.id ??= stringOf(sessionId);
-    if (!reader.add(fieldsOf(update), [line, momentOf(agentTimestampMs ?? record.timestamp), eventId]))
+    const ts = momentOf(agentTimestampMs ?? record.timestamp);
+    // The numbers of events start anew with each resume.
+    if (!reader.add(fieldsOf(update), [line, ts, stringOf(eventId) && `${eventId}@${ts}`]))
       context.unknown(fieldsOf(update).sessionUpdate);
   });
   reader.flush();

@@ -184,6 +184,7 @@ class Run {
       if (listOf(edits).length <= (failed[path] ?? 0)) continue;
       this.attempt('edit', this.editOf(path), 'ok');
     }
+    this.edits?.clear();
   }
 
   private isFromAider(typed: string): boolean {

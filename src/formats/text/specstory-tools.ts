@@ -27,6 +27,8 @@ const TOOL_OF_WORD: Record<string, string> = {
   Delete: 'delete_file',
   Run: 'run_terminal_cmd',
   'Agent task list': 'TodoWrite',
+  Listed: 'list_dir',
+  Grep: 'grep_search',
   Cancelled: 'unknown',
   diff: 'edit_file',
   bash: 'run_terminal_cmd',
@@ -37,6 +39,8 @@ const EMPTY_LINES = 4;
 /** Claude Code gives it at the start of a result, and Gemini CLI and Copilot CLI near the end. */
 const EXIT_CODE = /(?:^Exit code:?|\nExit Code:|\n<(?:exited|shellId: \S{1,40} completed) with exit code) (\d+)/;
 const FAILURE_MARKS = ['\n**Error:**\n', '\nError:\n', '\nOutput: Encountered error'];
+const CURSORS_SEARCH =
+  /(?:Listed directory (.+?)|(?:Searched codebase|Grep (?:search )?for) "(.+?)")(?: • | in |<\/summary>)/;
 const LONGEST_NOTICE = 2000;
 const MAY_BE_NOTICE = /^[^\n]{0,400}?(?:hook|Hook|permission|Permission|approval|blocked|timed out)/;
 const PATCH_VERBS: Record<string, string> = { A: 'Add', M: 'Update', D: 'Delete' };
@@ -132,11 +136,17 @@ function argumentsOf(tool: string, prose: string, blocks: Block[]): Fields {
   if (verb !== 'search' && (listed.filePath ?? listed.file_path ?? listed.path ?? listed.input)) return listed;
   if (verb === 'read') return { path: named ?? quoted ?? /^Read `([^`\n]+)`/m.exec(prose)?.[1] };
   if (tool === 'list_directory' && quoted) return { path: quoted };
-  if (verb === 'search')
+  if (verb === 'search') {
+    const [, folder, sought] = CURSORS_SEARCH.exec(prose.slice(0, 1000)) ?? [];
     return {
-      path: listed.path ?? /(?:path|\nPath:) `([^`\n]+)`/.exec(prose)?.[1],
-      pattern: listed.pattern ?? listed.query ?? /(?:pattern|\nPattern:) `([^`\n]+)`/.exec(prose)?.[1],
+      path: listed.path ?? /(?:path|\nPath:) `([^`\n]+)`/.exec(prose)?.[1] ?? (folder && unescaped(folder)),
+      pattern:
+        listed.pattern ??
+        listed.query ??
+        /(?:pattern|\nPattern:) `([^`\n]+)`/.exec(prose)?.[1] ??
+        (sought && unescaped(sought)),
     };
+  }
   if (verb !== 'edit') return { url: /https?:\/\/[^\s`"<>)]+/.exec(prose)?.[0] };
   const patch = prose.includes('`**') ? patchIn(prose, blocks) : patchOfResult(blocks[0]?.text);
   if (patch) return { patch };
@@ -228,7 +238,9 @@ export class ToolElements {
     const tool =
       /(?:data-tool-name="|Tool use: \*\*)([^"*]*)/.exec(prose)?.[1] ??
       TOOL_OF_WORD[
-        /Agent task list|Read|Edit|Delete|Run|^Cancelled/.exec(prose.slice(0, 60))?.[0] ?? blocks[0]?.language ?? ''
+        /Agent task list|Read|Edit|Delete|Run|Listed|Grep|^Cancelled/.exec(prose.slice(0, 60))?.[0] ??
+          blocks[0]?.language ??
+          ''
       ] ??
       'codebase_search';
     const isEmpty = blocks.length === 0 && prose.replace(/<[^<>]*>|Tool use: \*\*[^*]*\*\*/g, '').trim() === '';
@@ -244,6 +256,8 @@ export class ToolElements {
     if (tool === 'exec' && blocks[0]?.above === 'Input:') describeScript(call, blocks.shift()?.text ?? '');
     const text =
       failure ?? blocks.at(-1)?.text ?? (prose.includes('\nResult: ') ? /\nResult: (.*)/.exec(prose)?.[1] : '') ?? '';
+    // SpecStory leaves out a result of Codex's that is JSON, and with it the exit code.
+    if (this.isCodex && text === '' && (call.verb === 'shell' || tool === 'exec')) return;
     const output = this.isCodex || tool === 'exec_command' ? readOutput(`${text}\n`) : undefined;
     // Where Codex's own words tell nothing, SpecStory's may.
     if (output && (output.outcome !== 'ok' || output.text.length <= text.length)) {

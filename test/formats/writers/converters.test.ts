@@ -212,3 +212,17 @@ test('loongSuite: a note on an allowed call, a made-up call, and an error that h
     apiErrors: ['HTTP 429 rate_limit'],
   });
 });
+
+test.each([
+  ['Listed directory app/lib • **2** results', { tool: 'list_dir', path: 'app/lib' }],
+  ['Grep search for "a &amp; b" • **6** files', { tool: 'grep_search', pattern: 'a & b' }],
+  ['Searched codebase "cart" • **0** results', { tool: 'codebase_search', pattern: 'cart' }],
+])("specStory: Cursor's search, %s", async (summary, call) => {
+  const text = `_**User**_\n\ngo\n\n---\n\n_**Assistant**_\n\n<details>\n  <summary>${summary}</summary>\n</details>\n`;
+  expect((await readText(text)).transcripts[0].events.at(-1)).toMatchObject(call);
+});
+
+test("specStory: a command of Codex's whose result is not shown has no known outcome", async () => {
+  const text = specStory([GO, { reply: element('shell', '`ls a`') }]).replace('Claude Code', 'Codex CLI');
+  expect((await digestOf(text)).calls).toEqual(['shell ls a: unknown']);
+});

@@ -4,6 +4,7 @@ import { DatabaseSync } from '@photostructure/sqlite';
 import { expect, test } from 'vitest';
 import { readInput } from '../../../src/formats/read.ts';
 import { openFile } from '../../../src/sources/open.ts';
+import { jsonLines } from '../../support/agent-files.ts';
 import { digest, readText } from '../../support/read.ts';
 import { sandbox } from '../../support/sandbox.ts';
 
@@ -89,4 +90,34 @@ test.each([{}, { timestamp: at(0) }])(
 test("a list of another program's messages, with blocks, is still refused", async () => {
   const text = JSON.stringify([{ role: 'user', content: [words('<environment_details>')] }]);
   await expect(readText(text)).rejects.toThrow('is in no format');
+});
+
+test('what @vibe-kit/grok-cli 0.0.34 printed against a scripted API', async () => {
+  const ran = (id: string, name: string, input, content: string) => [
+    {
+      role: 'assistant',
+      content: 'Using tools to help you...',
+      tool_calls: [{ id, type: 'function', function: { name, arguments: JSON.stringify(input) } }],
+    },
+    { role: 'tool', tool_call_id: id, content },
+  ];
+  const read = await readText(
+    jsonLines([
+      asked('add a config file'),
+      ...ran(
+        'call_1',
+        'str_replace_editor',
+        { path: 'config.yaml', old_str: 'nope' },
+        'String not found in file: "nope"',
+      ),
+      ...ran('call_2', 'bash', { command: 'ls nothing-here' }, 'Command failed: Command failed: ls nothing-here\n'),
+      ...ran('call_3', 'bash', { command: 'ls' }, 'config.yaml'),
+      { role: 'assistant', content: 'Wrote the config.' },
+    ]),
+  );
+  expect(digest(read)).toMatchObject({
+    replies: ['Wrote the config.'],
+    calls: ['edit config.yaml: error', 'shell ls nothing-here: error', 'shell ls: ok'],
+  });
+  expect(read.transcripts[0].origin.notRecorded).not.toContain('toolUses');
 });
