@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { EXIT, SteerlogError } from '../common/errors.ts';
-import { type ClearedFile, writeFiles } from '../sinks/files.ts';
+import { type ClearedFile, isStream, writeFiles } from '../sinks/files.ts';
 import { isSameFile } from '../sources/folders.ts';
 import type { Context } from './context.ts';
 
@@ -12,7 +12,7 @@ export function writeOutputs({ inputs, project }: Context, files: ClearedFile[],
   const namesakes = inputs.filter((path) => names.has(nameOf(path)));
   const taken = new Set<string>();
   for (const { path } of files) {
-    if (taken.has(path))
+    if (taken.has(path) && !isStream(path))
       throw new SteerlogError(`Two outputs would be written to ${path}. Name another file for one.`, EXIT.usage);
     if (namesakes.some((input) => isSameFile(input, path)))
       throw new SteerlogError(`${path} is this run's input, and would be overwritten. Name another place.`, EXIT.usage);

@@ -1,10 +1,11 @@
 import { closeSync, lstatSync, openSync, readSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
-import { SteerlogError } from '../common/errors.ts';
+import { fileError, SteerlogError } from '../common/errors.ts';
 import { canRead, sweepDrafts, writePrivateFiles } from '../history/private-file.ts';
 import type { Cleared } from '../model/gate.ts';
 import type { Pieces } from '../render/pieces.ts';
 import { entriesOf } from '../sources/folders.ts';
+import { writeToStream } from './terminal.ts';
 
 export interface ClearedFile {
   path: string;
@@ -56,12 +57,38 @@ function isUnchanged(file: ClearedFile): boolean {
   }
 }
 
-/** Writes all of the files or none. `ownFolder` is kept out of git if it is new or empty. */
+/** The open stream that `/dev/stdout` names, or the `/dev/fd/63` of a shell's `>(…)`. */
+function descriptorOf(path: string): number | undefined {
+  if (!path.startsWith('/dev/')) return undefined;
+  const [, name] = /^\/dev\/(?:std|fd\/)(out|err|\d+)$/.exec(path) ?? [];
+  return name === undefined ? undefined : name === 'out' ? 1 : name === 'err' ? 2 : Number(name);
+}
+
+/** Such a place is written to. A rename would replace it, and root may do that to `/dev/null`. */
+export const isStream = (path: string): boolean =>
+  descriptorOf(path) !== undefined || entryAt(path)?.isCharacterDevice() === true;
+
+function writeStream(file: ClearedFile): void {
+  const { path } = file;
+  const given = descriptorOf(path);
+  try {
+    const descriptor = given ?? openSync(path, 'w');
+    for (const bytes of bytesOf(file)) writeToStream(descriptor, path, bytes);
+    if (given === undefined) closeSync(descriptor);
+  } catch (error) {
+    throw fileError('write', path, error);
+  }
+}
+
+/** Writes all of the files or none, and then the streams. `ownFolder` is kept out of git if it is new or empty. */
 export function writeFiles(files: ClearedFile[], projectRoot: string, ownFolder?: string): void {
   for (const folder of new Set(files.map(({ path }) => dirname(path)))) refuseLinks(folder, projectRoot);
   if (ownFolder && ownFolder !== projectRoot) {
     sweepDrafts(ownFolder);
     if (entriesOf(ownFolder).length === 0) writePrivateFiles([{ path: join(ownFolder, '.gitignore'), content: '*\n' }]);
   }
-  writePrivateFiles(files.filter((file) => !isUnchanged(file)).map(({ path, text }) => ({ path, content: text })));
+  const streams = files.filter(({ path }) => isStream(path));
+  const changed = files.filter((file) => !streams.includes(file) && !isUnchanged(file));
+  writePrivateFiles(changed.map(({ path, text }) => ({ path, content: text })));
+  for (const stream of streams) writeStream(stream);
 }

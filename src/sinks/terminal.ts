@@ -12,10 +12,13 @@ export const isTerminal = (name: keyof typeof STREAMS): boolean =>
 function write(name: 'stdout' | 'stderr', text: string): void {
   // Only Node's stream gives a Windows console its text in the right encoding.
   if (process.platform === 'win32' && isTerminal(name)) return void process[name].write(text);
-  const bytes = Buffer.from(text);
+  writeToStream(STREAMS[name], name, Buffer.from(text));
+}
+
+export function writeToStream(descriptor: number, name: string, bytes: Uint8Array): void {
   for (let done = 0; done < bytes.length; ) {
     try {
-      done += writeSync(STREAMS[name], bytes, done);
+      done += writeSync(descriptor, bytes, done);
     } catch (error) {
       // A reader such as `head` that has seen enough is no fault.
       if (errorCode(error) === 'EPIPE') return;

@@ -71,6 +71,13 @@ describe('hooks install', () => {
     expect(box.files()).toEqual(before);
   });
 
+  test('leaves alone settings that are no file', async () => {
+    const box = sandbox();
+    box.write('../.claude/settings.json/inner', '');
+    const { code, stderr } = await box.run(['hooks', 'install']);
+    expect([code, stderr]).toEqual([1, expect.stringContaining('settings.json is not a file')]);
+  });
+
   test.each([
     ['Save it as UTF-8', Buffer.from('\uFEFF{}', 'utf16le')],
     ['line 2: comments are not allowed', '{\n// mine\n}'],

@@ -1,4 +1,5 @@
-import { existsSync, symlinkSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import { existsSync, lstatSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { sandbox } from '../support/sandbox.ts';
@@ -20,6 +21,16 @@ test.each([
   const before = box.files();
   const { code, stderr } = await box.run(args);
   expect([code, stderr]).toEqual([2, expect.stringContaining(`${args.at(-2)} is empty`)]);
+  expect(box.files()).toEqual(before);
+});
+
+test.each([
+  [['memory', 'forget', ''], 'an argument is empty'],
+  [['--out', '-'], '--out takes a path'],
+])('%j is a usage error, and changes nothing', async (args, message) => {
+  const { box } = project();
+  const before = box.files();
+  expect(await box.run(args)).toMatchObject({ code: 2, stderr: expect.stringContaining(message) });
   expect(box.files()).toEqual(before);
 });
 
@@ -71,4 +82,22 @@ test('a folder of transcripts may hold the artifacts, run after run', async () =
   const run = () => box.run(['--json', '--deterministic', '--file', 'logs', '--out-dir', 'logs/out']);
   const [first, second] = [await run(), await run()];
   expect([second.code, second.stdout]).toEqual([0, first.stdout]);
+});
+
+test.skipIf(process.platform === 'win32')('an output may be an open stream', async () => {
+  const { box } = project();
+  const { code, stdout } = await box.run(['audit', '--format', 'github', '--json-out', '/dev/fd/1']);
+  expect([code, stdout]).toEqual([0, expect.stringMatching(/^\{.*"rating": "none"/s)]);
+});
+
+// Only root can make a device, and only root could replace the system's own.
+test('a device is written to, and stays a device', async ({ skip }) => {
+  const { box } = project();
+  const [sink, full] = [join(box.root, 'null'), join(box.root, 'full')];
+  const made = process.platform === 'linux' && spawnSync('mknod', [sink, 'c', '1', '3']).status === 0;
+  skip(!made || spawnSync('cat', [sink]).status !== 0);
+  spawnSync('mknod', [full, 'c', '1', '7']);
+  expect((await box.run(['--out', sink, '--report-file', sink])).code).toBe(0);
+  expect(await box.run(['--out', full])).toMatchObject({ code: 1, stderr: expect.stringContaining('disk is full') });
+  expect([sink, full].map((path) => lstatSync(path).isCharacterDevice())).toEqual([true, true]);
 });

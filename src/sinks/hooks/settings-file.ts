@@ -5,6 +5,8 @@ import { statOf } from '../../sources/folders.ts';
 
 /** Only a file that is absent gives nothing: one that cannot be read must not be taken for empty and replaced. */
 export function readSettings(path: string): string | undefined {
+  if (statOf(path)?.isFile() === false)
+    throw new SteerlogError(`${path} is not a file. Nothing was changed. Move it away and run again.`);
   try {
     return new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(readFileSync(path));
   } catch (error) {
