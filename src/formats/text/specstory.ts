@@ -8,7 +8,7 @@ import { codeLines, type Section, sectionsOf, sectionsOutsideCode, withoutRule }
 import { ToolElements } from './specstory-tools.ts';
 
 /** Some versions leave an agent's name empty. */
-const SPEAKER = /^_\*\*(User|Agent|Assistant|)( - sidechain)?(?: \((.{0,200})\))?\*\*_\s*$/;
+const SPEAKER = /^_\*\*(User|Agent|Assistant|)( - sidechain)?(?: - [a-z, ]{1,30})?(?: \((.{0,200})\))?\*\*_\s*$/;
 const TIME = /\d{4}-\d\d-\d\d[ T]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d)?/;
 /** The form of a file's name, which version 2.0.0 also gives the session's start. */
 const TIME_IN_NAME = /(\d{4}-\d\d-\d\d)_(\d\d)-(\d\d)(?:-(\d\d))?(Z|[+-]\d{4}\b)?/;

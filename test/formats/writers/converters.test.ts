@@ -226,3 +226,11 @@ test("specStory: a command of Codex's whose result is not shown has no known out
   const text = specStory([GO, { reply: element('shell', '`ls a`') }]).replace('Claude Code', 'Codex CLI');
   expect((await digestOf(text)).calls).toEqual(['shell ls a: unknown']);
 });
+
+test('specStory: a speaker with a remark is still a speaker', async () => {
+  const text = specStory([GO, { reply: 'Working.' }, { user: 'use tabs' }]).replace(
+    /(.*)\*\*User /s,
+    '$1**User - queued, not sent ',
+  );
+  expect(await digestOf(text)).toMatchObject({ prompts: ['go', 'use tabs'], replies: ['Working.'] });
+});
