@@ -14,6 +14,13 @@ const BINARY_ZEROS = 3;
 
 /** An unpacked ChatGPT export has one that is as large as all of its conversations. */
 const WEB_PAGE = /^\s*<(?:!doctype )?html[\s>]/i;
+/** How files start that hold no plain text, and what to do about each. */
+const WRAPPED: [start: string, advice: string][] = [
+  ['\u001F\uFFFD', 'It is packed with gzip: unpack it first.'],
+  ['{\\rtf', 'It is rich text (RTF): save it as plain text.'],
+  ['%PDF-', 'It is a PDF: copy its text into a plain text file.'],
+  ['version https://git-lfs.', 'It is a Git LFS pointer: fetch the file with `git lfs pull`.'],
+];
 const JSON_START = /^[\s\0]*(?:\[\s*(?:\][\s\uFEFF]*\[\s*)*)?\{\s*"/;
 /** JSON after a title, a program's note, or the stump of a line. A code fence makes it an example in a text. */
 const JSON_AFTER_PREAMBLE = /^(?:\s*\n)?(?:(?![ \t]*(?:```|~~~))[^\n]*\n){1,6}?(?=\[?\s{0,40}\{\s{0,40}")/;
@@ -82,7 +89,8 @@ export function formatOf(input: Input, from: string | undefined): Format | undef
   if (head.trim() === '' && input.head(2 ** 20).trim() === '') return undefined;
   if (/^(?:\uFFFD\uFFFD(?:.\0|\0.)|.{0,200}?(?:[\t-~]\0){6})/s.test(head))
     throw new SteerlogError(`${input.name} is saved as UTF-16. Save it as UTF-8 and run again.`);
-  if (head.startsWith('\u001F\uFFFD')) throw new UnknownFormat(input.name, ' It is packed with gzip: unpack it first.');
+  const advice = WRAPPED.find(([start]) => head.startsWith(start))?.[1];
+  if (advice) throw new UnknownFormat(input.name, ` ${advice}`);
   const [named] = candidates;
   if (takesAnyLines) return named;
   const format = byContent(input, head, candidates);

@@ -4,6 +4,7 @@ const typeIn = (record: Outline, types: RegExp): boolean => types.test(record.ge
 const hasKey = (record: Outline, key: RegExp): boolean => [...record.keys()].some((path) => key.test(path));
 
 const USER_LABEL = String.raw`[ *#>[]{0,6}(?:[Uu]ser|USER|Human|[Yy]ou|Prompt)\b`;
+export const CLAUDE_BANNER = '[ ╭│▐▛█▜▌▗▖▝▘▟▙─✻]{2,80}(?:Welcome to )?Claude Code(?: v[0-9]|!| research)';
 const FENCE = '```';
 const CODE_BLOCK = String.raw`${FENCE}.*\n(?:(?!${FENCE}).*\n){0,100}${FENCE}.*\n`;
 
@@ -181,8 +182,10 @@ export const FORMATS: Format[] = [
   },
   {
     from: 'transcript',
-    // Its banner, or a prompt and then an answer.
-    text: /^(?:.*\n){0,12}?(?:[ ╭│▐▛█▜▌▗▖▝▘▟▙─✻]{2,80}(?:Welcome to )?Claude Code(?: v\d|!| research)|[>❯][ \u00A0].*\n(?:(?:[ ✻※∴].*)?\n){0,400}[⏺●] )/,
+    // Its banner, or a prompt and then an answer with no speaker's label ahead.
+    text: new RegExp(
+      String.raw`^(?:(?:.*\n){0,12}?${CLAUDE_BANNER}|(?:(?!${USER_LABEL}[*\]]{0,2}(?::|\n)).*\n){0,12}?[>❯][ \u00A0].*\n(?:(?:[ ✻※∴].*)?\n){0,400}[⏺●] )`,
+    ),
     load: async () => (await import('./text/claude-export.ts')).readClaudeExport,
   },
   {

@@ -26,14 +26,18 @@ const TOOLS_BY_VERB: [Verb, string][] = [
     'search',
     `grep glob ls rg list list_dir list_dir_v2 list_directory grep_search search_file_content file_search
     glob_file_search ripgrep_raw_search codebase_search semantic_search semanticsearch semantic_search_full
-    copilot_findtextinfiles copilot_findfiles copilot_listdirectory copilot_searchcodebase`,
+    copilot_findtextinfiles copilot_findfiles copilot_listdirectory copilot_searchcodebase listdir
+    search_workspace_symbols copilot_searchworkspacesymbols`,
   ],
   ['fetch', 'webfetch web_fetch fetch fetch_webpage copilot_fetchwebpage vscode_fetchwebpage_internal'],
-  ['web-search', 'websearch web_search web.run google_web_search codesearch'],
-  ['subagent', 'task task_v2 agent subagent spawn_agent spawn_subagent invoke_agent delegate_to_agent runsubagent'],
+  ['web-search', 'websearch web_search web.run google_web_search codesearch search_web search_x web_search_call'],
+  [
+    'subagent',
+    'task task_v2 agent subagent spawn_agent spawn_subagent invoke_agent delegate delegate_to_agent runsubagent',
+  ],
   [
     'plan',
-    'exitplanmode exit_plan_mode todowrite todo_write write_todos update_plan create_plan createplan manage_todo_list',
+    'exitplanmode exit_plan_mode todowrite todo_write write_todos update_plan create_plan createplan generate_plan manage_todo_list',
   ],
   [
     'ask',
@@ -54,6 +58,8 @@ export const verbOf = remembered(
 export const mcpName = (server: unknown, tool: unknown): string | undefined =>
   typeof server === 'string' && typeof tool === 'string' ? `mcp__${server}__${tool}` : undefined;
 
+const firstOf = (value: unknown): unknown => (Array.isArray(value) ? value[0] : value);
+
 const pathIn = (input: Fields): string | undefined =>
   stringOf(
     input.file_path ??
@@ -69,7 +75,7 @@ const pathIn = (input: Fields): string | undefined =>
       input.target_directory ??
       input.targetDirectory ??
       input.target_notebook ??
-      (Array.isArray(input.paths) ? input.paths[0] : input.paths),
+      firstOf(input.paths ?? input.target_directories),
   );
 
 const quoted = (word: string): string => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
@@ -129,7 +135,14 @@ export function newCall(id: string, line: number, ts: number | undefined, tool: 
     call.changes = changesIn(tool, input, pathIn(input));
   } else if (verb === 'read' || verb === 'search') {
     call.path = pathIn(input);
-    call.pattern = stringOf(input.pattern ?? input.glob_pattern ?? input.globPattern ?? input.query);
+    call.pattern = stringOf(
+      input.pattern ??
+        input.glob_pattern ??
+        input.globPattern ??
+        input.query ??
+        input.symbolName ??
+        firstOf(input.include),
+    );
   } else {
     call.url = stringOf(input.url) ?? (verb === 'fetch' ? addressIn(input) : undefined);
     call.input = boundedJson(input, verb === 'other' ? 200 : 800);

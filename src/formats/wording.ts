@@ -30,9 +30,9 @@ export function declineReason(text: string): string {
 
 const INJECTED =
   /^\s*(?:<(?:environment_context|user_instructions|user_info|session_context|hook_context|skill-context|turn_aborted|system_notification|recommended_plugins|skill|subagent_notification|user_shell_command|user_action|codex_delegation|heartbeat)(?: |>(?! \w))|# AGENTS\.md instructions for |Here are the answers the other agent provided\.)/;
-/** What Cursor and Copilot Chat say in the person's place when a task in the background ends, and their buttons. */
+/** What Cursor and Copilot Chat say in the person's place, as when a task in the background ends, and their buttons. */
 const IN_THEIR_NAME =
-  /^\s*(?:Briefly inform the user about the task result|Perform any necessary follow-up actions|Execute the selected diff-tab|\[Terminal \S+ notification: |@agent (?:Try Again\s*$|(?:Continue|Pause|Cancel|Enable|Accepted|Dismissed): "))/;
+  /^\s*(?:Briefly inform the user about the task result|Perform any necessary follow-up actions|The (?:beginning of the )?above subagent result is already visible|You are the forked subagent|If the available MCP tools do not fully support|Execute the selected diff-tab|(?:Your previous response was interrupted\. Continue from where you left off|Start multitasking|Issue reproduced, please proceed|The issue has been fixed\. Please clean up the instrumentation)\.?\s*$|\[Terminal \S+ notification: |<!-- vscode-(?:request-)?hidden-from-transcript -->|@agent (?:Try Again\s*$|(?:Continue|Pause|Cancel|Enable|Accepted|Dismissed): "))/;
 const CODEX_REQUEST = '## My request for Codex:';
 
 /** The Build button of a plan in Cursor sends this, under the plan's name. */

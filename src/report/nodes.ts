@@ -26,6 +26,7 @@ function nodeAction({ call, reads, writes, deletes }: Action, roots: string[]): 
     tool: call.tool,
     file: file === undefined ? null : relativeTo(roots, file),
     command: call.command ? excerpt(call.command, COMMAND_LENGTH) : null,
+    pattern: call.pattern ? excerpt(call.pattern, COMMAND_LENGTH) : undefined,
     model: call.model ?? null,
     outcome: call.outcome,
     line: call.line,

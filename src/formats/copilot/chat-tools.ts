@@ -46,6 +46,13 @@ function pairWithRounds(items: Fields[], metadata: Fields): Map<Fields, Fields |
   return pairs;
 }
 
+/** Where a call's arguments are not on record, the sentence that shows it has its file and what it looked for. */
+function addShownArguments(input: Fields, { toolId, invocationMessage: message }: Fields): void {
+  const { value = message, uris } = fieldsOf(message);
+  input.filePath ??= pathOf(Object.values(fieldsOf(uris))[0]);
+  if (verbOf(wordOf(toolId)) === 'search') input.query ??= /(`{1,3}|")(.{1,400}?)\1/.exec(wordOf(value))?.[2]?.trim();
+}
+
 function outcomeOf(item: Fields, text: string, wasStopped: boolean): Outcome | undefined {
   if (wasRefused(item.isConfirmed)) return 'declined';
   if (item.isComplete === false) return wasStopped ? 'interrupted' : undefined;
@@ -86,7 +93,7 @@ export class ResponseTools {
     const typed = fieldsOf(data.commandLine);
     const input = { ...argumentsOf(asked?.arguments ?? data.rawInput ?? fieldsOf(item.resultDetails).input) };
     input.command = typed.userEdited ?? typed.toolEdited ?? typed.original ?? data.command ?? input.command;
-    if (!asked) input.filePath ??= pathOf(Object.values(fieldsOf(fieldsOf(item.invocationMessage).uris))[0]);
+    if (!asked) addShownArguments(input, item);
     recorder.subagent = Boolean(item.subAgentInvocationId || item.fromSubAgent) || undefined;
     const source = fieldsOf(item.source);
     const mcpTool = source.type === 'mcp' && mcpName(source.label, wordOf(item.toolId).replace(/^mcp_[^_]*_/, ''));
@@ -113,10 +120,20 @@ export class ResponseTools {
   /** Files that the editor removed. An entry that also names a new file is a move or a creation. */
   addDeletions({ edits }: Fields): void {
     for (const { oldResource, newResource } of listOf(edits).map(fieldsOf)) {
-      const path = newResource ? undefined : pathOf(oldResource);
-      if (path === undefined || this.lastEdit?.changes?.some((change) => change.path === path)) continue;
-      this.recorder.result(this.recorder.implied('delete', { path }, this.model), 'ok', '');
+      if (!newResource) this.addDeletion(oldResource);
     }
+  }
+
+  private addDeletion(uri: unknown): void {
+    const path = pathOf(uri);
+    if (path === undefined || this.lastEdit?.changes?.some((change) => change.path === path)) return;
+    this.recorder.result(this.recorder.implied('delete', { path }, this.model), 'ok', '');
+  }
+
+  /** A file that an agent changed outside the editor. Its text is not on record. */
+  addOutsideEdit(item: Fields): void {
+    if (item.editKind === 'delete') this.addDeletion(item.uri);
+    else this.addEdit(item);
   }
 
   /** An edit as the editor made it. It stands for the arguments where those are not on record. */

@@ -14,10 +14,19 @@ import { pathOf, ResponseTools } from './chat-tools.ts';
 import { ChatState, type Request } from './mutations.ts';
 
 const CANCELLED = 2;
+/** The marks of a click on a button, of a request that the editor sent, and of one that another chat's agent sent. */
+const NOT_TYPED = [
+  'confirmation',
+  'isSystemInitiated',
+  'hiddenFromTranscript',
+  'requestHiddenFromTranscript',
+  'origin',
+];
 
 /** The words of a response item. A file's name in a sentence is an item of its own. */
 function wordsOf({ kind, value, content, inlineReference, name }: Fields): string {
-  if (kind === undefined || kind === 'markdownContent') return stringOf(value ?? fieldsOf(content).value) ?? '';
+  if (kind === undefined || kind === 'markdownContent' || kind === 'markdownVuln')
+    return stringOf(value ?? fieldsOf(content).value) ?? '';
   if (kind !== 'inlineReference') return '';
   const target = fieldsOf(inlineReference);
   return `\`${stringOf(name ?? target.name) ?? pathOf(target.uri ?? target)?.replace(/.*\//, '') ?? ''}\``;
@@ -34,6 +43,10 @@ function modelOf(request: Fields, metadata: Fields, response: Fields[]): string 
 function writtenIn({ data, autoReply }: Fields): string {
   const answers = autoReply ? [] : Object.values(fieldsOf(data));
   return answers.flatMap((answer) => stringOf(fieldsOf(answer).freeformValue) ?? []).join('\n');
+}
+
+function addPlanReview(recorder: Recorder, { feedback, rejected }: Fields): void {
+  recorder.prompt(stringOf(feedback) ?? '', rejected ? 'decline' : 'answer');
 }
 
 /** Only `modelTotals` covers every round of a request. The other counts of input are of its last round. */
@@ -60,8 +73,9 @@ function addRequest(recorder: Recorder, { fields: request, line }: Request): voi
   const typed = stringOf(request.message) ?? stringOf(fieldsOf(request.message).text) ?? '';
   const started = momentOf(request.timestamp);
   recorder.at(line, started, request.requestId);
+  if (/^\/compact(?:\s|$)/.test(typed)) recorder.compaction();
   // Older files do not mark a click on a button.
-  if (!request.confirmation && !request.isSystemInitiated && !isSaidForThem(typed)) recorder.prompt(typed);
+  else if (!NOT_TYPED.some((mark) => request[mark]) && !isSaidForThem(typed)) recorder.prompt(typed);
 
   const result = fieldsOf(request.result);
   const metadata = fieldsOf(result.metadata);
@@ -83,9 +97,11 @@ function addRequest(recorder: Recorder, { fields: request, line }: Request): voi
       if (item.startedAt)
         recorder.at(line, momentOf(item.startedAt), `${wordOf(request.requestId)}/${wordOf(item.toolCallId)}`);
       tools.addCall(item, wasStopped);
-    } else if (item.kind === 'textEditGroup') tools.addEdit(item);
+    } else if (item.kind === 'textEditGroup' || item.kind === 'notebookEditGroup') tools.addEdit(item);
+    else if (item.kind === 'externalEdit') tools.addOutsideEdit(item);
     else if (item.kind === 'workspaceEdit') tools.addDeletions(item);
     else if (item.kind === 'questionCarousel') recorder.prompt(writtenIn(item), 'answer');
+    else if (item.kind === 'planReview') addPlanReview(recorder, fieldsOf(item.data));
     else words += wordsOf(item);
   }
 

@@ -6,14 +6,15 @@ import type { Fact } from '../../model/session.ts';
 import { readJsonLines } from '../json-lines.ts';
 import { wordOf } from '../loose.ts';
 import { CACHE_TOKENS, ORIGINS } from '../origins.ts';
-import { type Description, Recorder } from '../recorder.ts';
+import { argumentsOf, type Description, Recorder } from '../recorder.ts';
 import { resultText } from '../role-messages.ts';
-import { mcpName } from '../tools.ts';
+import { mcpName, verbOf } from '../tools.ts';
 import { declineReason, outcomeOfText, typedText } from '../wording.ts';
 import { CliUsage } from './cli-usage.ts';
+import { journalsOf } from './journals.ts';
 
 const BOOKKEEPING =
-  /^(?:(?:hook|subagent|skill|system|permission|external_tool|human_response|mcp|tool_search)\.|assistant\.(?:turn_|reasoning|intent|usage|fusion_)|tool\.(?:execution_p|user_requested)|session\.(?:warning|idle|resume|mode|plan_changed|context_|truncation|compaction_start|task_complete|usage_|workspace_file_changed|auto|binary_asset|canvas\.|completion_receipt|fusion_|handoff|permission|remote_|request_body|schedule_|session_limits))/;
+  /^(?:result$|(?:hook|instruction|subagent|skill|system|permission|external_tool|human_response|mcp|tool_search)\.|assistant\.(?:turn_|reasoning|intent|usage|fusion_)|tool\.(?:execution_p|user_requested)|session\.(?:warning|idle|mode|plan_changed|context_|truncation|compaction_start|task_complete|usage_|workspace_file_changed|auto|binary_asset|canvas\.|completion_receipt|fusion_|handoff|permission|remote_|request_body|schedule_|session_limits))/;
 const EXIT_CODE = /<(?:exited|shellId: \S+ completed) with exit code (\d+)>\s*$/;
 const FORKED = /^Forked from .{0,400}?\(([\da-f-]{36})\) as /s;
 const FROM_CLIENT = /^(?:skill-|agent-|system|schedule)|instruction|continuation/;
@@ -37,13 +38,15 @@ class CopilotCliReader {
   private lastCall: Call | undefined;
   private isFiltered = false;
   private isAsking = false;
+  /** What the agent gave its subagents to do, which VS Code writes down as the user's messages. */
+  private readonly tasks = new Set<unknown>();
 
   constructor(file: string) {
     this.description = { file };
   }
 
   /** False for an event of no known type. */
-  add({ type, id, timestamp, agentId, data: given }: Fields, line: number): boolean {
+  add({ type, id, timestamp, agentId, ephemeral, data: given }: Fields, line: number): boolean {
     const { recorder } = this;
     const data = fieldsOf(given);
     recorder.at(line, timeOf(timestamp), id);
@@ -56,6 +59,8 @@ class CopilotCliReader {
     else if (type === 'permission.completed') this.addDecision(data);
     else if (type === 'session.usage_record') this.addReceipt(fieldsOf(data.usage));
     else if (type === 'session.start') this.describe(data);
+    else if (type === 'session.resume') this.description.cwd ??= stringOf(fieldsOf(data.context).cwd);
+    else if (type === 'session.journal_link') this.description.id ??= stringOf(data.sessionId);
     else if (type === 'system.message')
       this.description.cwd ??= /Current working directory: (.+)/.exec(wordOf(data.content))?.[1]?.trim();
     else if (type === 'session.title_changed') this.description.title = stringOf(data.title);
@@ -66,7 +71,7 @@ class CopilotCliReader {
     else if (type === 'session.error') recorder.apiError(data.message);
     else if (type === 'session.shutdown') this.usage.addTotals(fieldsOf(data.modelMetrics));
     else if (type === 'abort') this.abort(data);
-    else return BOOKKEEPING.test(wordOf(type));
+    else return ephemeral === true || BOOKKEEPING.test(wordOf(type));
     return true;
   }
 
@@ -84,6 +89,7 @@ class CopilotCliReader {
   }
 
   private addPrompt({ content, source, isAutopilotContinuation, delivery }: Fields): void {
+    if (this.tasks.delete(content)) return;
     this.lastCall = undefined;
     this.isAsking = false;
     if (isAutopilotContinuation || (source && FROM_CLIENT.test(wordOf(source)))) return;
@@ -109,6 +115,7 @@ class CopilotCliReader {
   /** A call is on record when it is asked for, and again when it starts. */
   private addCall(id: unknown, name: unknown, data: Fields, model: unknown): void {
     const known = this.recorder.callWith(id);
+    if (!known && verbOf(wordOf(name)) === 'subagent') this.tasks.add(argumentsOf(data.arguments).prompt);
     const mcpTool = mcpName(data.mcpServerName, data.mcpToolName ?? name);
     if (!known || (id === 'REDACTED' && data.toolName === undefined))
       this.lastCall = this.recorder.call(id, mcpTool ?? name, data.arguments, stringOf(model) ?? this.model);
@@ -157,9 +164,19 @@ class CopilotCliReader {
 }
 
 export const readCopilotCli: Reader = (input, context) => {
-  const reader = new CopilotCliReader(input.name);
-  readJsonLines(input, context, (event, line) => reader.add(event, line) || context.unknown(event.type));
+  const journals = journalsOf(input);
+  const newest = journals.at(-1) ?? input;
+  const reader = new CopilotCliReader(newest.name);
   const { recorder, usage, description } = reader;
+  for (const [index, journal] of journals.entries()) {
+    const start = recorder.events.length;
+    const skip = (line: number): void => context.skip(1, `line ${line} of ${journal.name} is not valid JSON`);
+    readJsonLines(journal, journal === input ? context : { ...context, skip }, (event, line) => {
+      // A file opens with copies from the one before, which count only where that is gone.
+      if (!(event.checkpoint && index > 0) && !reader.add(event, line)) context.unknown(event.type);
+    });
+    if (journal !== newest) for (const event of recorder.events.slice(start)) event.file = journal.name;
+  }
   usage.finish();
   const workspace = input.beside?.('workspace.yaml')?.text() ?? '';
   description.cwd ??= workspaceValue(workspace, 'cwd');

@@ -8,7 +8,7 @@ import { recordMessage } from '../role-messages.ts';
 import { type Lines, linesOf } from '../text/lines.ts';
 import { sectionsOf } from '../text/sections.ts';
 import { mcpName, textOf } from '../tools.ts';
-import { typedText } from '../wording.ts';
+import { CursorPrompts } from './prompts.ts';
 
 const UUID_NAME = /([\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})\.\w+$/;
 const SUBAGENT_FOLDER = /([^\\/]+)[\\/]subagents[\\/]([^\\/]+)\.\w+$/;
@@ -21,11 +21,11 @@ function timeAhead(message: string): number | undefined {
 }
 
 /** The file holds no id: its name is the id that the conversation has in Cursor's store. */
-function readWith({ name, changedAt }: Input, fill: (recorder: Recorder) => void): Reading {
+function readWith({ name, changedAt }: Input, fill: (recorder: Recorder, prompts: CursorPrompts) => void): Reading {
   const [, parent, child] = SUBAGENT_FOLDER.exec(name) ?? [];
   const recorder = new Recorder();
   recorder.subagent = parent !== undefined || undefined;
-  fill(recorder);
+  fill(recorder, new CursorPrompts(recorder));
   const id = parent ?? UUID_NAME.exec(name)?.[1];
   const description = { id, part: child, file: name, subagent: recorder.subagent };
   const transcript = recorder.finish(ORIGINS.cursorTranscript, description);
@@ -48,12 +48,14 @@ function unwrapDynamicCalls(message: Fields): void {
 }
 
 export const readCursorTranscript: Reader = (input, context) =>
-  readWith(input, (recorder) =>
+  readWith(input, (recorder, prompts) =>
     readJsonLines(input, context, ({ role, type, status, error, message: given }, line) => {
       const message = fieldsOf(given);
       unwrapDynamicCalls(message);
-      recorder.at(line, role === 'user' ? timeAhead(textOf(message.content)) : undefined);
-      if (type === 'turn_ended') {
+      const said = role === 'user' ? textOf(message.content) : '';
+      recorder.at(line, said ? timeAhead(said) : undefined);
+      if (said) prompts.add(said);
+      else if (type === 'turn_ended') {
         if (status === 'aborted' || status === 'cancelled' || wordOf(error).startsWith('User aborted'))
           recorder.interrupt();
         else if (status === 'error') recorder.apiError(error);
@@ -91,7 +93,7 @@ function argumentsIn(lines: Lines): Fields {
 
 /** The older form, in plain text. */
 export const readCursorText: Reader = (input) =>
-  readWith(input, (recorder) => {
+  readWith(input, (recorder, prompts) => {
     const lines = linesOf(input);
     let isUser = false;
     function markAt(index: number): string | undefined {
@@ -106,7 +108,7 @@ export const readCursorText: Reader = (input) =>
     }
     for (const { mark, body, line } of sectionsOf(lines, markAt).sections) {
       recorder.at(line, mark[0] === 'u' ? timeAhead(body.text) : undefined);
-      if (mark[0] === 'u') recorder.prompt(typedText(body.text));
+      if (mark[0] === 'u') prompts.add(body.text);
       else if (mark[0] === 'a') recorder.reply(body.text);
       else if (mark.startsWith(CALL)) recorder.call(undefined, mark.slice(CALL.length).trim(), argumentsIn(body));
       else {

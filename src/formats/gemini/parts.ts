@@ -9,9 +9,12 @@ import { writtenAnswers } from '../written-answers.ts';
 
 const ATTACHED_FILES = '--- Content from referenced files ---';
 const FROM_CLIENT =
-  /^(?:System: |Please continue\.$|<state_snapshot>|This is the Gemini CLI\. We are setting up|I ran the following shell command:|Here is (?:a summary of changes in )?the user's editor context)/;
+  /^(?:\[?System: |### \[System Note: |Please continue\.$|User has manually exited Plan Mode\.|<state_snapshot>|This is the Gemini CLI\. We are setting up|I ran the following shell command:|Here is (?:a summary of changes in )?the user's editor context)/;
 const HOUSEKEEPING =
-  /^(?:\?$|\/(?:about|auth|chat|compress|directory|docs|editor|extensions|privacy|restore|settings|tools)(?: .{0,40})?$)/;
+  /^(?:\?$|\/(?:about|auth|chat|commands|compress|directory|docs|editor|extensions|policies|privacy|restore|settings|shortcuts|tools)(?: .{0,40})?$)/;
+/** What the client makes the model say after its opening context, a summary or a stop. */
+const FILLER =
+  /^(?:Got it\. Thanks for the (?:additional )?context!|\[The previous response was interrupted.{0,40}\])$/;
 const STEERING = 'User steering update:\n<user_input>';
 const OPENING = /^(?:<untrusted_context>\n)?(?:Output: )?/;
 const CLOSING = '\n</untrusted_context>';
@@ -31,6 +34,12 @@ export const wordsIn = (content: unknown): string =>
   partsOf(content)
     .map(({ text, thought }) => (thought ? '' : (stringOf(text) ?? '')))
     .join('');
+
+/** The words of a message in the model's role. */
+export function addReply(recorder: Recorder, content: unknown): void {
+  const words = wordsIn(content).trim();
+  if (words.length > 80 || !FILLER.test(words)) recorder.reply(words);
+}
 
 /** A message in the user's role. Words typed while the agent works come wrapped, also beside a tool's result. */
 export function addUserParts(recorder: Recorder, content: unknown): void {

@@ -7,9 +7,15 @@ import { recordTree } from '../message-tree.ts';
 import { ORIGINS } from '../origins.ts';
 import { Recorder } from '../recorder.ts';
 import { GeminiLog, type Message } from './log.ts';
-import { addResult, addUserParts, folderToldIn, markDialect, partsOf, wordsIn } from './parts.ts';
+import { addReply, addResult, addUserParts, folderToldIn, markDialect, partsOf, wordsIn } from './parts.ts';
 
 const REFUSED = /Response stopped due to (?:safety|prohibited|forbidden|sensitive)/;
+
+/** A history that was loaded from a saved chat has its calls only as parts. */
+function callsIn({ toolCalls, content }: Fields): Fields[] {
+  const calls = toolCalls ?? listOf(content).flatMap((part) => fieldsOf(part).functionCall ?? []);
+  return listOf(calls).map(fieldsOf);
+}
 
 function addAnswer(recorder: Recorder, record: Fields): void {
   const model = stringOf(record.model);
@@ -20,10 +26,19 @@ function addAnswer(recorder: Recorder, record: Fields): void {
     cacheRead: cached,
     thinking: listOf(record.thoughts).length,
   });
-  recorder.reply(wordsIn(record.content));
-  for (const { id, name, args, result, status, timestamp } of listOf(record.toolCalls).map(fieldsOf)) {
+  addReply(recorder, record.content);
+  for (const { id, name, args, result, status, timestamp } of callsIn(record)) {
     const response = fieldsOf(fieldsOf(partsOf(result)[0]?.functionResponse).response);
     addResult(recorder, recorder.call(id, name, args, model), { args, response, status, ts: timeOf(timestamp) });
+  }
+}
+
+/** The results of calls that are on record only as parts. */
+function addResponses(recorder: Recorder, content: unknown): void {
+  for (const part of listOf(content)) {
+    const { id, response } = fieldsOf(fieldsOf(part).functionResponse);
+    const call = recorder.callWith(id);
+    if (call?.outcome === 'unknown') addResult(recorder, call, { args: undefined, response: fieldsOf(response) });
   }
 }
 
@@ -35,6 +50,7 @@ function addMessage(recorder: Recorder, context: ReadContext, { record, line, sy
   } else if (type === 'gemini') {
     addAnswer(recorder, record);
   } else if (type === 'user') {
+    addResponses(recorder, record.content);
     addUserParts(recorder, record.displayContent ?? record.content);
   } else if (type === 'info' || type === 'warning' || type === 'error') {
     const text = wordsIn(record.content);

@@ -9,7 +9,7 @@ import { Recorder } from '../recorder.ts';
 import { linesOf } from '../text/lines.ts';
 import { ruledSections } from '../text/ruled-sections.ts';
 import { withoutRule } from '../text/sections.ts';
-import { addResult, addUserParts, folderToldIn, markDialect, partsOf, wordsIn } from './parts.ts';
+import { addReply, addResult, addUserParts, folderToldIn, markDialect, partsOf, wordsIn } from './parts.ts';
 
 // `/chat save` and `/chat share` write the history that the model is sent, with no ids of messages, times or tokens.
 
@@ -19,9 +19,6 @@ interface Turn {
   line: number;
 }
 
-/** What the client makes the model say after its opening context, a summary or a stop. */
-const FILLER =
-  /^(?:Got it\. Thanks for the (?:additional )?context!|\[The previous response was interrupted.{0,40}\])$/;
 const SPEAKER = /^(?:\S{1,6} )?## (USER|MODEL)(?: \S{1,6})?\s*$/;
 const TOOL_PART = /\*\*Tool (Command|Response)\*\*:\n```json\n(\{\n(?: .*\n)*\})\n```/;
 
@@ -45,7 +42,7 @@ function readTurns(turns: Turn[], input: Input): Reading {
       else addUserParts(recorder, parts);
       if (words !== '') waiting.clear();
     } else {
-      if (!FILLER.test(words)) recorder.reply(words);
+      addReply(recorder, words);
       for (const { functionCall } of parts) if (functionCall) addCall(fieldsOf(functionCall));
     }
   }

@@ -65,7 +65,15 @@ function addEnding(recorder: Recorder, info: Fields): void {
   else if (error.name) recorder.apiError(fieldsOf(error.data).message ?? error.name);
 }
 
-function addPrompt(recorder: Recorder, { info, parts }: Message): void {
+/** When a request was too large, the client compacts the session and sends the last prompt again, with its pictures as notes. */
+function isSentAgain({ events }: Recorder, text: string, before: Message | undefined): boolean {
+  if (!before?.parts.some(({ type, overflow }) => type === 'compaction' && overflow)) return false;
+  const last = events.findLast((event) => event.kind === 'prompt' && event.via === 'typed');
+  return last?.kind === 'prompt' && text.includes(last.text);
+}
+
+/** `before` is the last message in the user's role. */
+function addPrompt(recorder: Recorder, { info, parts }: Message, before: Message | undefined): void {
   if (parts.some(({ type }) => type === 'compaction')) recorder.compaction();
   const typed = parts.filter(({ type, synthetic, ignored }) => type === 'text' && !synthetic && !ignored);
   const words = typed
@@ -74,7 +82,9 @@ function addPrompt(recorder: Recorder, { info, parts }: Message): void {
     .trim();
   // A command that runs in a subagent leaves no text.
   const command = words === '' && stringOf(parts.find(({ type }) => type === 'subtask')?.command);
-  const prompt = command ? recorder.prompt(`/${command}`, 'slash') : recorder.prompt(typedInOpenCode(words));
+  const text = typedInOpenCode(words);
+  if (isSentAgain(recorder, text, before)) return;
+  const prompt = command ? recorder.prompt(`/${command}`, 'slash') : recorder.prompt(text);
   if (prompt) prompt.recordId = stringOf(info.id);
 }
 
@@ -97,13 +107,16 @@ export function transcriptOf(
   recorder.subagent = rootId !== undefined || undefined;
   const revert = fieldsOf(session.revert);
   let undoneFrom: string | null | undefined;
+  let lastSent: Message | undefined;
   for (const message of messages) {
     const { id, role, time } = message.info;
     const ts = momentOf(fieldsOf(time).created);
     recorder.at(message.line, ts, identityOf(session, message, ts));
     if (id !== undefined && id === revert.messageID) undoneFrom = recorder.head;
-    if (role === 'user') addPrompt(recorder, message);
-    else if (role === 'assistant') addAnswer(recorder, context, message);
+    if (role === 'user') {
+      addPrompt(recorder, message, lastSent);
+      lastSent = message;
+    } else if (role === 'assistant') addAnswer(recorder, context, message);
     // OpenCode 2 ends each turn with this, which alone tells of a stop between two answers.
     else if (role === 'idle') addEnding(recorder, message.info);
     else context.unknown(role);

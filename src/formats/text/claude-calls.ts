@@ -3,6 +3,7 @@ import type { Outcome } from '../../model/event.ts';
 import type { Recorder } from '../recorder.ts';
 import { verbOf } from '../tools.ts';
 import { outcomeOfText } from '../wording.ts';
+import type { Lines } from './lines.ts';
 
 // The calls on Claude Code's screen.
 
@@ -24,8 +25,10 @@ const TOLD_AS = new Map([
   ['Updated plan', 'Write'],
   ['Entered plan mode', 'EnterPlanMode'],
   ["User approved Claude's plan", 'ExitPlanMode'],
-  ["User answered Claude's questions:", 'AskUserQuestion'],
+  ["User answered Claude's questions", 'AskUserQuestion'],
 ]);
+const AGENTS = /^(?:Running )?\d+ (?:[\w:-]+ )?agents(?: finished| launched|…)/;
+const SAID_INSTEAD = 'Tool use rejected with user message:';
 const DIFF_LINE = /^\d+ ([+-]) {0,2}(.*)/gm;
 /** The columns left of a command's further lines, and as many as some versions leave free on the right. */
 const COMMAND_MARGINS = 12;
@@ -70,7 +73,12 @@ function argumentsOf(tool: string, shown: string, result: string, width: number)
   if (verb === 'edit') return { path: joined, new_string: diffSide(result, '+'), old_string: diffSide(result, '-') };
   if (verb === 'read') return { path: joined.split(' · ', 1)[0] };
   if (verb === 'fetch') return { url: /https?:\/\/[^\s"]+/.exec(joined)?.[0] };
-  return verb === 'search' ? { pattern: /^pattern: "(.*?)"(?:,|$)/.exec(joined)?.[1] } : { input: shown };
+  if (verb !== 'search') return { input: shown };
+  if (tool === 'List') return { path: joined };
+  return {
+    pattern: /^pattern: ?"(.*?)"(?:,|$)/.exec(joined)?.[1] ?? joined,
+    path: /, ?path: ?"([^"]*)"/.exec(joined)?.[1],
+  };
 }
 
 const outcomeOf = (result: string): Outcome =>
@@ -78,9 +86,19 @@ const outcomeOf = (result: string): Outcome =>
     ? 'declined'
     : outcomeOfText(result, /^Error\b/.test(result) ? 'error' : 'ok');
 
+/** A subagent's steps may stand under the person's words, so only a line that was wrapped goes on. */
+function feedbackIn(result: string, width: number): string {
+  const lines = result.split('\n');
+  const end = lines.findIndex((line, at) => !isWrapped(line, lines[at + 1] ?? '', width - COMMAND_MARGINS));
+  return lines
+    .slice(0, end + 1)
+    .join(' ')
+    .slice(SAID_INSTEAD.length);
+}
+
 /** False where the message is no call. */
 export function addCall(recorder: Recorder, said: string, result: string | undefined, width: number): boolean {
-  const told = said[0] === 'U' || said[0] === 'E' ? TOLD_AS.get(/.*/.exec(said)?.[0] as string) : undefined;
+  const told = said[0] === 'U' || said[0] === 'E' ? TOLD_AS.get(/^.*?(?=:?$)/m.exec(said)?.[0] as string) : undefined;
   const { 1: name, 2: shown } = (!told && CALL.exec(said)) || [];
   const tool = told ?? (name && (SHOWN_AS.get(name) ?? name));
   if (!tool) return false;
@@ -91,7 +109,20 @@ export function addCall(recorder: Recorder, said: string, result: string | undef
   if (isMcp) call.verb = 'mcp';
   if (result !== undefined)
     recorder.result(call, outcomeOf(result), result, Number(/^(?:Error: )?Exit code (\d+)/.exec(result)?.[1] ?? 0));
+  if (result?.startsWith(SAID_INSTEAD)) recorder.prompt(feedbackIn(result, width), 'decline');
   return true;
+}
+
+/** Subagents that run side by side are drawn as the branches of one message. False where the message is another. */
+export function addAgents(recorder: Recorder, first: string, body: Lines): boolean {
+  if (!first.includes(' agents') || !AGENTS.test(first)) return false;
+  const branches = body.text.split(/^ *[├└]─? /m).slice(1);
+  for (const branch of branches) {
+    const call = recorder.call(undefined, 'Task', { description: branch.split(/ · |\n/, 1)[0] });
+    const result = /⎿ +(.*)/.exec(branch)?.[1] ?? '';
+    if (first.includes(' finished')) recorder.result(call, outcomeOf(result), result);
+  }
+  return branches.length > 0;
 }
 
 /** The tool of a result that is drawn with no line for its call, under whatever came before. */

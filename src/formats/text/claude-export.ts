@@ -1,8 +1,10 @@
 import type { Reader } from '../../model/format.ts';
+import { CLAUDE_BANNER } from '../index.ts';
 import { ORIGINS } from '../origins.ts';
 import { Recorder } from '../recorder.ts';
 import { recordUserText } from '../wording.ts';
-import { addBareResult, addCall, addFolded, isWrapped, toolOfBareResult } from './claude-calls.ts';
+import { addAgents, addBareResult, addCall, addFolded, isWrapped, toolOfBareResult } from './claude-calls.ts';
+import { isProse, type Mark, withoutRedrawn } from './claude-drawings.ts';
 import { Lines, linesOf } from './lines.ts';
 import { codeLines, type Section, sectionsOf } from './sections.ts';
 
@@ -14,16 +16,18 @@ const UNSIGNED_CALL = / {0,2}(?:Bash|Read|Update|Write|Search|Task|Fetch)\(/y;
 /** How a line ends that stands for calls which the screen has folded away. */
 const FOLDED = /\(ctrl\+\w\s+to\s+expand\)$/;
 const API_ERROR = /^(?:API Error\b|Credit balance|You've hit your|[\w -]{1,30} limit reached|Please run \/login)/;
-const NOT_IN_PLAN = /^Claude [\w. ]{1,20} is not available with the Claude/;
+const NO_ACCESS = /^(?:Claude [\w. ]{1,20} is not available with the Claude|Your organization has disabled Claude)/;
+const NOTICE = /^(?:How is Claude doing this|(?:Agent|Background command) ".{1,300}" (?:finished|completed|failed))/s;
 /** What some versions write after a command's name. */
 const PROGRESS = /^(\/\S+) is (?:running|[a-z]+ing [a-z ]{1,40})…/;
-const BANNER = /^[ ╭│▐▛█▜▌▗▖▝▘▟▙─✻]{2,80}(?:Welcome to )?Claude Code(?: v\d|!)/;
+const BANNER = new RegExp(`^${CLAUDE_BANNER}`);
+const BLANK = / *$/my;
+/** A result's lines stand further in. */
+const INDENTED_PROMPT = / {1,4}[>❯] (?=\S)(?!\d\.)/y;
 const NARROWEST_SCREEN = 70;
 const MARGINS = 4;
 /** A result under a prompt starts within these columns. One further in is part of what the person pasted. */
 const RESULT_MARGIN = 3;
-
-type Mark = { voice: 'user' | 'agent' | 'folded' | 'client'; first: string };
 
 function isUnsignedCall(lines: Lines, index: number): boolean {
   if ((index > 0 && lines.widthOf(index - 1) > 0) || !lines.opensWith(index, UNSIGNED_CALL)) return false;
@@ -52,7 +56,7 @@ function markOn(lines: Lines, index: number, mayStart: Set<number>): Mark | unde
 
 function promptOf(first: string, own: string[], width: number): string {
   let above = first.trimEnd();
-  let text = above[0] === '/' ? above.replace(PROGRESS, '$1') : above;
+  let text = above[0] === '/' ? above.replace(PROGRESS, '$1').replace(/ ⎿.*/, '') : above;
   for (const padded of own) {
     const line = padded.replace(/^ {1,2}/, '').trimEnd();
     text += isWrapped(above, line, width - MARGINS) ? ` ${line.trimStart()}` : `\n${line}`;
@@ -64,10 +68,10 @@ function promptOf(first: string, own: string[], width: number): string {
 function addAnswer(recorder: Recorder, said: string, results: string[], width: number): void {
   const hasBare = results.some(toolOfBareResult) && said !== 'Update Todos';
   const own = hasBare ? results.filter((result) => !toolOfBareResult(result)) : results;
-  if (said.startsWith('API Error') || (said.startsWith('Claude ') && NOT_IN_PLAN.test(said))) recorder.apiError(said);
+  if (said.startsWith('API Error') || NO_ACCESS.test(said)) recorder.apiError(said);
   else if (said.startsWith('Compact summary (')) recorder.compaction();
   else if (!addCall(recorder, said, own.length > 0 ? own.join('\n') : undefined, width)) {
-    const isClients = said.startsWith('How is Claude doing this') || (said.endsWith('expand)') && FOLDED.test(said));
+    const isClients = NOTICE.test(said) || (said.endsWith('expand)') && FOLDED.test(said));
     if (!isClients) recorder.reply(said);
   }
   if (hasBare) for (const result of results) addBareResult(recorder, result);
@@ -100,35 +104,32 @@ function screenWidthOf(lines: Lines, sections: Section<Mark>[]): number {
   return width < NARROWEST_SCREEN ? Infinity : width;
 }
 
-/** What stays the same when a session is drawn anew: its prompts, the agent's first message, and its first that is no call. */
-function outlineOf(drawing: Section<Mark>[]): string[][] {
-  const startsOf = (voice: Mark['voice']): string[] =>
-    drawing.filter(({ mark }) => mark.voice === voice).map(({ mark }) => mark.first.trim().slice(0, 30));
-  const answers = startsOf('agent');
-  return [startsOf('user'), answers.slice(0, 1), answers.filter((start) => !start.includes('(')).slice(0, 1)];
+/** Where the last paragraph of a message starts, if it has a prompt's sign and nothing introduces it as a quotation. */
+function promptEnding({ mark, body }: Section<Mark>): number | undefined {
+  let start = body.length;
+  while (start > 0 && body.opensWith(start - 1, BLANK)) start--;
+  while (start > 0 && !body.opensWith(start - 1, BLANK)) start--;
+  if (start === 0 || !body.opensWith(start, INDENTED_PROMPT)) return undefined;
+  const isQuoted =
+    (mark.first + body.part(0, start).text).trimEnd().endsWith(':') || body.opensWith(start + 1, INDENTED_PROMPT);
+  return isQuoted ? undefined : start;
 }
 
-const isContinued = (outline: string[][], later: string[][]): boolean =>
-  outline.every((starts, list) => starts.every((start, at) => later[list]?.[at]?.startsWith(start)));
-
-/** The client draws the whole session anew, banner and all, and a terminal's scrollback keeps every drawing. */
-function withoutRedrawn(sections: Section<Mark>[], banners: number[]): Section<Mark>[] {
-  if (banners.length < 2) return sections;
-  const drawings: Section<Mark>[][] = [[], ...banners.map(() => [])];
-  let at = 0;
+/** In a copy that was pieced together a prompt may be indented. It shows by a new answer with no call ahead of it. */
+function withIndentedPrompts(sections: Section<Mark>[]): Section<Mark>[] {
+  const all: Section<Mark>[] = [];
   for (const section of sections) {
-    while (section.line > (banners[at] ?? Infinity)) at++;
-    drawings[at]?.push(section);
+    const last = all.at(-1);
+    const start = last && last.mark.voice !== 'user' && isProse(section.mark) ? promptEnding(last) : undefined;
+    if (last && start !== undefined) {
+      const { body, line } = last;
+      last.body = body.part(0, start);
+      const mark: Mark = { voice: 'user', first: body.at(start).trimStart().slice(2) };
+      all.push({ mark, line: line + start + 1, body: body.part(start + 1) });
+    }
+    all.push(section);
   }
-  const kept: Section<Mark>[][] = [];
-  let later: string[][] = [];
-  for (const drawing of drawings.reverse()) {
-    const outline = outlineOf(drawing);
-    if (isContinued(outline, later)) continue;
-    kept.push(drawing);
-    later = outline;
-  }
-  return kept.reverse().flat();
+  return all;
 }
 
 /** A copy of the screen may be indented as a whole, as when it was itself pasted into a prompt. */
@@ -155,20 +156,22 @@ export const readClaudeExport: Reader = (input) => {
   const { before, sections } = sectionsOf(lines, (index) => !inCode?.[index] && markOn(lines, index, mayStart));
   const width = screenWidthOf(lines, sections);
   const recorder = new Recorder();
-  for (const { mark, body, line } of withoutRedrawn(sections, banners)) {
+  for (const { mark, body, line } of withoutRedrawn(withIndentedPrompts(sections), banners)) {
     const { voice, first } = mark;
     const { own, results } = partsOf(body, voice === 'user');
     const last = results.at(-1) ?? '';
     recorder.at(line);
     if (voice === 'user') recordUserText(recorder, promptOf(first, own, width));
     else if (voice === 'agent') {
+      if (addAgents(recorder, first, body)) continue;
       let said = first.trim();
       for (const text of own) said += `\n${text.trim()}`;
       addAnswer(recorder, said.trim(), results, width);
     } else if (voice === 'folded') addFolded(recorder, first, results);
     else if (first.includes('Conversation compacted')) recorder.compaction();
     if (/^Interrupted(?: by user| ·)/.test(last)) recorder.interrupt();
-    else if ((voice === 'user' || results.length > 1) && API_ERROR.test(last)) recorder.apiError(last);
+    else if ((voice === 'user' || voice === 'folded' || results.length > 1) && API_ERROR.test(last))
+      recorder.apiError(last);
   }
   const clientVersion = /Claude Code v([\d.]+)/.exec(`${before.text}\n${sections[0]?.mark.first}`)?.[1];
   return { transcripts: [recorder.finish(ORIGINS.claudeExport, { file: input.name, clientVersion })] };

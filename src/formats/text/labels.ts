@@ -33,7 +33,7 @@ const OPENING = [
 const LABEL = new RegExp(
   [
     `^${OPENING}${NUMBERED}(?:( said| asked| replied| responded)|( input| response))?${ASIDE}`,
-    String.raw`[*_"'”’\]>]{0,3}${ASIDE}(?: [=-]{2,40})?(?: ?([:：]|>(?= )|(?<= )[-–—](?= ))(?:[*_]{1,3}(?=\s|$)|["”\]](?=\s|$))?(.*)|\s*)$`,
+    String.raw`[*_"'”’\]>]{0,3}${ASIDE}(?: [=-]{2,40})?(?: ?([:：]|>(?= )|(?<= )[-–—](?= ))(?::(?= )|[*_]{1,3}(?=\s|$)|["”\]](?=\s|$))?(.*)|\s*)$`,
   ].join(''),
   'is',
 );

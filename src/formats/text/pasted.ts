@@ -6,6 +6,7 @@ import { isSaidForThem, typedText } from '../wording.ts';
 import { COPILOT, type Label, speakersIn } from './labels.ts';
 import { Lines, linesOf } from './lines.ts';
 import { titleIn, withoutRule } from './sections.ts';
+import { readerUnderLabel } from './under-label.ts';
 
 /** What comes along when a chat is copied from a web page. */
 const PAGE_FOOTER = /^(?:(?:ChatGPT|Claude|Gemini) (?:is AI and )?can make mistakes\b|Powered by \[?\w+ Exporter)/;
@@ -95,11 +96,13 @@ function addCommands(recorder: Recorder, message: Lines, firstLine: number): voi
   }
 }
 
-export const readPasted: Reader = (input, { named }) => {
+export const readPasted: Reader = async (input, context) => {
   const lines = withoutOuterFence(linesOf(input));
   const speakers = speakersIn(lines);
+  const readOwnForm = await readerUnderLabel(lines, speakers);
+  if (readOwnForm) return readOwnForm(input, context);
   // Prompts alone are taken for a conversation only on the user's word.
-  if (!speakers.some(({ isUser }) => isUser) || (!named && speakers.every(({ isUser }) => isUser))) {
+  if (!speakers.some(({ isUser }) => isUser) || (!context.named && speakers.every(({ isUser }) => isUser))) {
     const hint =
       speakers[0]?.isUser === true
         ? ' If it is a chat with no answers, add --from transcript.'

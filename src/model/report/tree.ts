@@ -29,6 +29,7 @@ export const NodeAction = Type.Object({
   tool: OrNull(Text()),
   file: OrNull(Text()),
   command: OrNull(Text('The start of the command; the transcript line has all of it.')),
+  pattern: Type.Optional(Text('What a search looked for.')),
   model: OrNull(Text()),
   outcome: OutcomeName,
   line: Count(),
