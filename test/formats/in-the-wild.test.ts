@@ -37,6 +37,7 @@ describe("Claude Code's screen", () => {
   test.each([
     ['a model in a loop', ['❯ go', wide, run, last, wide, run, last], 1, 2],
     ['a prompt that gets the same answer', ['❯ go on', wide, '❯ go on', wide], 2, 0],
+    ['a check that finds something new', ['❯ go', wide, run, last, '❯ go', wide, run.replace('1', '2'), last], 2, 2],
     ['the same words with other work between', ['❯ go', wide, run, narrow, edit], 1, 2],
   ])('what was really repeated stays: %s', async (_, messages, prompts, calls) => {
     const read = await digestOf(screen(...messages));
@@ -343,4 +344,13 @@ test.each([
   ['version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 9\n', 'git lfs pull'],
 ])('%j is refused with its cause', async (text, cause) => {
   await expect(readText(text)).rejects.toThrow(cause);
+});
+
+test("a search's pattern is its subject in the report", async () => {
+  const box = sandbox();
+  const toolCalls = [{ name: 'grep_search', args: { pattern: 'rateLimit' }, status: 'success' }];
+  const messages = [{ type: 'user', content: 'find the limit' }, { type: 'gemini', toolCalls }];
+  const file = box.write('chat.json', JSON.stringify({ sessionId: 's', projectHash: 'h', messages }));
+  await box.run(['--file', file, '--out-dir', 'out']);
+  expect(box.read('out/report.html')).toContain(',"rateLimit",');
 });

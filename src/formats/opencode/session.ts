@@ -65,26 +65,29 @@ function addEnding(recorder: Recorder, info: Fields): void {
   else if (error.name) recorder.apiError(fieldsOf(error.data).message ?? error.name);
 }
 
-/** When a request was too large, the client compacts the session and sends the last prompt again, with its pictures as notes. */
-function isSentAgain({ events }: Recorder, text: string, before: Message | undefined): boolean {
-  if (!before?.parts.some(({ type, overflow }) => type === 'compaction' && overflow)) return false;
-  const last = events.findLast((event) => event.kind === 'prompt' && event.via === 'typed');
-  return last?.kind === 'prompt' && text.includes(last.text);
-}
-
-/** `before` is the last message in the user's role. */
-function addPrompt(recorder: Recorder, { info, parts }: Message, before: Message | undefined): void {
-  if (parts.some(({ type }) => type === 'compaction')) recorder.compaction();
-  const typed = parts.filter(({ type, synthetic, ignored }) => type === 'text' && !synthetic && !ignored);
-  const words = typed
+const wordsOf = ({ parts }: Message): string =>
+  parts
+    .filter(({ type, synthetic, ignored }) => type === 'text' && !synthetic && !ignored)
     .map(({ text }) => stringOf(text) ?? '')
     .join('\n')
     .trim();
+
+/** When a request was too large, the client compacts the session and sends the last prompt again, with its pictures as notes. */
+function isSentAgain(words: string, earlier: Message[]): boolean {
+  const [original, last] = [earlier.at(-2), earlier.at(-1)];
+  if (!original || !last?.parts.some(({ type, overflow }) => type === 'compaction' && overflow)) return false;
+  return wordsOf(original) !== '' && words.includes(wordsOf(original));
+}
+
+/** `earlier` has the messages in the user's role so far. */
+function addPrompt(recorder: Recorder, message: Message, earlier: Message[]): void {
+  const { info, parts } = message;
+  if (parts.some(({ type }) => type === 'compaction')) recorder.compaction();
+  const words = wordsOf(message);
+  if (isSentAgain(words, earlier)) return;
   // A command that runs in a subagent leaves no text.
   const command = words === '' && stringOf(parts.find(({ type }) => type === 'subtask')?.command);
-  const text = typedInOpenCode(words);
-  if (isSentAgain(recorder, text, before)) return;
-  const prompt = command ? recorder.prompt(`/${command}`, 'slash') : recorder.prompt(text);
+  const prompt = command ? recorder.prompt(`/${command}`, 'slash') : recorder.prompt(typedInOpenCode(words));
   if (prompt) prompt.recordId = stringOf(info.id);
 }
 
@@ -107,15 +110,15 @@ export function transcriptOf(
   recorder.subagent = rootId !== undefined || undefined;
   const revert = fieldsOf(session.revert);
   let undoneFrom: string | null | undefined;
-  let lastSent: Message | undefined;
+  const sent: Message[] = [];
   for (const message of messages) {
     const { id, role, time } = message.info;
     const ts = momentOf(fieldsOf(time).created);
     recorder.at(message.line, ts, identityOf(session, message, ts));
     if (id !== undefined && id === revert.messageID) undoneFrom = recorder.head;
     if (role === 'user') {
-      addPrompt(recorder, message, lastSent);
-      lastSent = message;
+      addPrompt(recorder, message, sent);
+      sent.push(message);
     } else if (role === 'assistant') addAnswer(recorder, context, message);
     // OpenCode 2 ends each turn with this, which alone tells of a stop between two answers.
     else if (role === 'idle') addEnding(recorder, message.info);

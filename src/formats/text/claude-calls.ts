@@ -99,7 +99,7 @@ function feedbackIn(result: string, width: number): string {
 /** False where the message is no call. */
 export function addCall(recorder: Recorder, said: string, result: string | undefined, width: number): boolean {
   const told = said[0] === 'U' || said[0] === 'E' ? TOLD_AS.get(/^.*?(?=:?$)/m.exec(said)?.[0] as string) : undefined;
-  const { 1: name, 2: shown } = (!told && CALL.exec(said)) || [];
+  const { 1: name, 2: shown } = (!told && said.includes('(') && CALL.exec(said)) || [];
   const tool = told ?? (name && (SHOWN_AS.get(name) ?? name));
   if (!tool) return false;
   const isMcp = tool.endsWith('(MCP)');
@@ -115,7 +115,7 @@ export function addCall(recorder: Recorder, said: string, result: string | undef
 
 /** Subagents that run side by side are drawn as the branches of one message. False where the message is another. */
 export function addAgents(recorder: Recorder, first: string, body: Lines): boolean {
-  if (!first.includes(' agents') || !AGENTS.test(first)) return false;
+  if (!(first < ':' || first[0] === 'R') || !AGENTS.test(first)) return false;
   const branches = body.text.split(/^ *[├└]─? /m).slice(1);
   for (const branch of branches) {
     const call = recorder.call(undefined, 'Task', { description: branch.split(/ · |\n/, 1)[0] });

@@ -4,6 +4,7 @@ import type { Section } from './sections.ts';
 
 export type Mark = { voice: 'user' | 'agent' | 'folded' | 'client'; first: string };
 
+const CALL_START = /^[\w-]+(?:| [A-Z][a-z]+| - \S+ )\(/;
 /** So much of an answer's first line fits on any screen. */
 const OPENING = 30;
 /** In messages. */
@@ -11,8 +12,7 @@ const LONGEST_PART = 200;
 
 /** Whether a message of the agent's is words, and no call. */
 export function isProse({ voice, first }: Mark): boolean {
-  const bracket = first.indexOf('(');
-  return voice === 'agent' && (bracket < 1 || (first[bracket - 1] === ' ' && !/\((?:MCP|ctrl\+)/.test(first)));
+  return voice === 'agent' && !CALL_START.test(first);
 }
 
 /** What stays the same when a session is drawn anew: its prompts, the agent's first message, and its first that is no call. */
@@ -46,30 +46,32 @@ function withoutWholeDrawings(sections: Section<Mark>[], banners: number[]): Sec
   return kept.reverse().flat();
 }
 
-/** A message without its results. */
-const linesIn = ({ mark, body }: Section<Mark>): string => `${mark.first}\n${body.text.split('⎿', 1)[0]}`;
+/** One drawing may break off in a message or a line, or the next may start in one. */
+const agree = (a: string, b: string): boolean => (a.length < b.length ? b.startsWith(a) : a.startsWith(b));
 
-/** One drawing may break off in a message, or the next may start in one. */
-function isSame(earlier: Section<Mark> | undefined, later: Section<Mark> | undefined): boolean {
-  if (!earlier || earlier.mark.voice !== later?.mark.voice || earlier.mark.first[0] !== later.mark.first[0])
-    return false;
-  const [a = '', b = ''] = [earlier, later].map((message) => linesIn(message).replace(/\s+/g, ''));
-  return a.startsWith(b) || b.startsWith(a);
-}
+const opensAlike = (earlier: Mark | undefined, later: Mark | undefined): boolean =>
+  earlier !== undefined && earlier.voice === later?.voice && agree(earlier.first.trimEnd(), later.first.trimEnd());
 
 /** A model in a loop repeats itself too, and a prompt that is sent again may get the same error. Neither is wrapped anew. */
 function isDrawnAgain(earlier: Section<Mark>[], later: Section<Mark>[]): boolean {
-  const isRewrapped = ({ mark }: Section<Mark>, at: number): boolean =>
-    mark.first.trim() !== later[at]?.mark.first.trim() && (isProse(mark) || mark.voice === 'user');
-  const answers = new Set(earlier.flatMap(({ mark }) => (isProse(mark) ? [mark.first] : [])));
-  const hasPrompt = earlier.some(({ mark }) => mark.voice === 'user');
-  return (hasPrompt && answers.size > 1) || earlier.some(isRewrapped);
+  const isRewrapped = earlier.some(
+    ({ mark }, at) =>
+      mark.first.trimEnd() !== later[at]?.mark.first.trimEnd() && (mark.voice === 'user' || isProse(mark)),
+  );
+  if (!isRewrapped) {
+    const hasPrompt = earlier.some(({ mark }) => mark.voice === 'user');
+    if (!hasPrompt || earlier.filter(({ mark }) => isProse(mark)).length < 2) return false;
+  }
+  // Results are cut to the screen's width, so they can be compared only where that is the same.
+  const wordsOf = ({ mark, body }: Section<Mark>): string =>
+    (mark.first + (isRewrapped ? body.text.split('⎿', 1)[0] : body.text)).replace(/\s+/g, '');
+  return earlier.every((message, at) => agree(wordsOf(message), wordsOf(later[at] as Section<Mark>)));
 }
 
 /** The last messages are drawn again with no banner, as after a resize, so they stand twice in a row. */
 function withoutPartDrawings(sections: Section<Mark>[]): Section<Mark>[] {
   const messages = sections.filter(
-    ({ mark: { voice, first } }) => voice === 'user' || (voice === 'agent' && !first.includes('… (ctrl+')),
+    ({ mark: { voice, first } }) => voice === 'user' || (voice === 'agent' && !(first.endsWith('expand)') && first.includes('…'))),
   );
   const lastSeen = new Map<string, number>();
   const stale = new Set<Section<Mark>>();
@@ -80,7 +82,7 @@ function withoutPartDrawings(sections: Section<Mark>[]): Section<Mark>[] {
     const opening = mark.first.slice(0, OPENING);
     const length = at - (lastSeen.get(opening) ?? -Infinity);
     lastSeen.set(opening, at);
-    const repeats = (index: number): boolean => isSame(messages[index - length], messages[index]);
+    const repeats = (index: number): boolean => opensAlike(messages[index - length]?.mark, messages[index]?.mark);
     if (length > LONGEST_PART || at < judged || !repeats(at)) continue;
     let start = at;
     while (start > judged && at - start < length - 1 && repeats(start - 1)) start--;

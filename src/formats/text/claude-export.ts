@@ -16,9 +16,10 @@ const UNSIGNED_CALL = / {0,2}(?:Bash|Read|Update|Write|Search|Task|Fetch)\(/y;
 /** How a line ends that stands for calls which the screen has folded away. */
 const FOLDED = /\(ctrl\+\w\s+to\s+expand\)$/;
 const API_ERROR = /^(?:API Error\b|Credit balance|You've hit your|[\w -]{1,30} limit reached|Please run \/login)/;
-const NO_ACCESS = /^(?:Claude [\w. ]{1,20} is not available with the Claude|Your organization has disabled Claude)/;
-const NOTICE = /^(?:How is Claude doing this|(?:Agent|Background command) ".{1,300}" (?:finished|completed|failed))/s;
-/** What some versions write after a command's name. */
+/** What the client shows as if the agent said it: an error, a summary, or a notice. */
+const FROM_CLIENT =
+  /^(?:(API Error|Claude [\w. ]{1,20} is not available with the Claude|Your organization has disabled Claude)|(Compact summary \()|(How is Claude doing this|(?:Agent|Background command) ".{1,300}" (?:finished|completed|failed)))/s;
+ after a command's name. */
 const PROGRESS = /^(\/\S+) is (?:running|[a-z]+ing [a-z ]{1,40})…/;
 const BANNER = new RegExp(`^${CLAUDE_BANNER}`);
 const BLANK = / *$/my;
@@ -38,10 +39,11 @@ function isUnsignedCall(lines: Lines, index: number): boolean {
 /** `mayStart` has the few indented lines that can start a message: the logo, and those that stand for folded calls. */
 function markOn(lines: Lines, index: number, mayStart: Set<number>): Mark | undefined {
   const first = lines.first(index);
-  if (first === '\n') return undefined;
   if (first < 'a' && isUnsignedCall(lines, index)) return { voice: 'agent', first: lines.at(index) };
   if (first !== ' ') {
-    const sign = SIGN.exec(lines.at(index));
+    const line = lines.at(index);
+    if ((first === '●' || first === '⏺') && line[1] === ' ') return { voice: 'agent', first: line.slice(2) };
+    const sign = SIGN.exec(line);
     // What stands in the input box has not been sent.
     const isPrompt = sign?.[1] && !(lines.first(index - 1) === '─' && lines.first(index + 1) === '─');
     return sign ? { voice: isPrompt ? 'user' : sign[2] ? 'agent' : 'client', first: sign[3] ?? '' } : undefined;
@@ -58,21 +60,26 @@ function promptOf(first: string, own: string[], width: number): string {
   let above = first.trimEnd();
   let text = above[0] === '/' ? above.replace(PROGRESS, '$1').replace(/ ⎿.*/, '') : above;
   for (const padded of own) {
-    const line = padded.replace(/^ {1,2}/, '').trimEnd();
+    const line = padded.slice(padded[0] !== ' ' ? 0 : padded[1] === ' ' ? 2 : 1).trimEnd();
     text += isWrapped(above, line, width - MARGINS) ? ` ${line.trimStart()}` : `\n${line}`;
     above = line;
   }
   return text.trim();
 }
 
+function saidIn(first: string, own: string[]): string {
+  while (own.at(-1) === '') own.pop();
+  return own.length === 0 ? first.trim() : `${first.trim()}\n${own.join('\n')}`.trimStart();
+}
+
 function addAnswer(recorder: Recorder, said: string, results: string[], width: number): void {
   const hasBare = results.some(toolOfBareResult) && said !== 'Update Todos';
   const own = hasBare ? results.filter((result) => !toolOfBareResult(result)) : results;
-  if (said.startsWith('API Error') || NO_ACCESS.test(said)) recorder.apiError(said);
-  else if (said.startsWith('Compact summary (')) recorder.compaction();
-  else if (!addCall(recorder, said, own.length > 0 ? own.join('\n') : undefined, width)) {
-    const isClients = NOTICE.test(said) || (said.endsWith('expand)') && FOLDED.test(said));
-    if (!isClients) recorder.reply(said);
+  const { 1: error, 2: summary, 3: notice } = FROM_CLIENT.exec(said) ?? [];
+  if (error) recorder.apiError(said);
+  else if (summary) recorder.compaction();
+  else if (!notice && !addCall(recorder, said, own.length > 1 ? own.join('\n') : own[0], width)) {
+    if (!(said.endsWith('expand)') && FOLDED.test(said))) recorder.reply(said);
   }
   if (hasBare) for (const result of results) addBareResult(recorder, result);
 }
@@ -81,14 +88,18 @@ function addAnswer(recorder: Recorder, said: string, results: string[], width: n
 function partsOf(body: Lines, isPrompt: boolean): { own: string[]; results: string[] } {
   const own: string[] = [];
   const results: string[] = [];
+  let result: string | undefined;
   for (let index = 0; index < body.length; index++) {
+    if (result !== undefined && body.widthOf(index) === 0) continue;
     const line = body.at(index);
     const text = line.trim();
-    if (text.startsWith('⎿') && !(isPrompt && line.indexOf('⎿') > RESULT_MARGIN))
-      results.push(text.slice(1).trimStart());
-    else if (results.length === 0) own.push(line);
-    else if (text !== '') results[results.length - 1] += `\n${text}`;
+    if (text[0] === '⎿' && !(isPrompt && line.indexOf('⎿') > RESULT_MARGIN)) {
+      if (result !== undefined) results.push(result);
+      result = text.slice(1).trimStart();
+    } else if (result === undefined) own.push(isPrompt ? line : text);
+    else if (text !== '') result += `\n${text}`;
   }
+  if (result !== undefined) results.push(result);
   return { own, results };
 }
 
@@ -106,6 +117,7 @@ function screenWidthOf(lines: Lines, sections: Section<Mark>[]): number {
 
 /** Where the last paragraph of a message starts, if it has a prompt's sign and nothing introduces it as a quotation. */
 function promptEnding({ mark, body }: Section<Mark>): number | undefined {
+  if (body.length < 2) return undefined;
   let start = body.length;
   while (start > 0 && body.opensWith(start - 1, BLANK)) start--;
   while (start > 0 && !body.opensWith(start - 1, BLANK)) start--;
@@ -153,23 +165,28 @@ export const readClaudeExport: Reader = (input) => {
   const banners = lines.holding('Claude Code').filter((index) => BANNER.test(lines.at(index)));
   const mayStart = new Set([...lines.holding('(ctrl+'), ...banners.filter((index) => index > 0)]);
   const inCode = pastedCodeIn(lines);
-  const { before, sections } = sectionsOf(lines, (index) => !inCode?.[index] && markOn(lines, index, mayStart));
+  let hasIndentedSign = false;
+  const { before, sections } = sectionsOf(lines, (index) => {
+    if (lines.widthOf(index) === 0) {
+      hasIndentedSign ||= lines.first(index + 1) === ' ' && lines.opensWith(index + 1, INDENTED_PROMPT);
+      return undefined;
+    }
+    return !inCode?.[index] && markOn(lines, index, mayStart);
+  });
   const width = screenWidthOf(lines, sections);
   const recorder = new Recorder();
-  for (const { mark, body, line } of withoutRedrawn(withIndentedPrompts(sections), banners)) {
+  for (const { mark, body, line } of withoutRedrawn(hasIndentedSign ? withIndentedPrompts(sections) : sections, banners)) {
     const { voice, first } = mark;
-    const { own, results } = partsOf(body, voice === 'user');
-    const last = results.at(-1) ?? '';
     recorder.at(line);
+    if (voice === 'agent' && addAgents(recorder, first, body)) continue;
+    const { own, results } = partsOf(body, voice === 'user');
     if (voice === 'user') recordUserText(recorder, promptOf(first, own, width));
-    else if (voice === 'agent') {
-      if (addAgents(recorder, first, body)) continue;
-      let said = first.trim();
-      for (const text of own) said += `\n${text.trim()}`;
-      addAnswer(recorder, said.trim(), results, width);
-    } else if (voice === 'folded') addFolded(recorder, first, results);
+    else if (voice === 'agent') addAnswer(recorder, saidIn(first, own), results, width);
+    else if (voice === 'folded') addFolded(recorder, first, results);
     else if (first.includes('Conversation compacted')) recorder.compaction();
-    if (/^Interrupted(?: by user| ·)/.test(last)) recorder.interrupt();
+    const last = results.at(-1);
+    if (last === undefined) continue;
+    if (last[0] === 'I' && /^Interrupted(?: by user| ·)/.test(last)) recorder.interrupt();
     else if ((voice === 'user' || voice === 'folded' || results.length > 1) && API_ERROR.test(last))
       recorder.apiError(last);
   }
