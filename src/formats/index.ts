@@ -182,9 +182,9 @@ export const FORMATS: Format[] = [
   },
   {
     from: 'transcript',
-    // Its banner, or a prompt and then an answer with no speaker's label ahead.
+    // Its banner, or a prompt and then an answer, with no speaker's label ahead.
     text: new RegExp(
-      String.raw`^(?:(?:.*\n){0,12}?${CLAUDE_BANNER}|(?:(?!${USER_LABEL}[*\]]{0,2}(?::|\n)).*\n){0,12}?[>❯][ \u00A0].*\n(?:(?:[ ✻※∴].*)?\n){0,400}[⏺●] )`,
+      String.raw`^(?:(?!${USER_LABEL}[*\]]{0,2}(?::|\n)).*\n){0,12}?(?:${CLAUDE_BANNER}|[>❯][ \u00A0].*\n(?:(?:[ ✻※∴].*)?\n){0,400}[⏺●] )`,
     ),
     load: async () => (await import('./text/claude-export.ts')).readClaudeExport,
   },

@@ -13,7 +13,10 @@ const TOOLS_BY_VERB: [Verb, string][] = [
     run_terminal_cmd run_terminal_command run_terminal_command_v2 run_in_terminal execute_bash bash_command
     execute_command run_command terminal send_to_terminal copilot_runinterminal`,
   ],
-  ['read', 'read notebookread view_image view read_file read_file_v2 readfile read_many_files copilot_readfile'],
+  [
+    'read',
+    'read notebookread view_image view view_file read_file read_file_v2 readfile read_many_files copilot_readfile',
+  ],
   [
     'edit',
     `write edit multiedit notebookedit apply_patch applypatch patch write_file writefile replace create create_file
@@ -24,7 +27,7 @@ const TOOLS_BY_VERB: [Verb, string][] = [
   ],
   [
     'search',
-    `grep glob ls rg list list_dir list_dir_v2 list_directory grep_search search_file_content file_search
+    `grep glob search ls rg list list_dir list_dir_v2 list_directory grep_search search_file_content file_search
     glob_file_search ripgrep_raw_search codebase_search semantic_search semanticsearch semantic_search_full
     copilot_findtextinfiles copilot_findfiles copilot_listdirectory copilot_searchcodebase listdir
     search_workspace_symbols copilot_searchworkspacesymbols`,

@@ -105,7 +105,7 @@ describe("Claude Code's screen", () => {
 });
 
 describe("a client's record under a label", () => {
-  const work = '⏺ Bash(ls)\n  ⎿  a.ts\n\n> now sort them\n\n⏺ Sorted.\n';
+  const work = '⏺ Bash(ls)\n  ⎿  a.ts\n     Response: 200\n\n> now sort them\n\n⏺ Sorted.\n';
   const history = `${'Notes.\n'.repeat(9)}\n#### add a flag  \n\nAdded.\n\n> Tokens: 1k sent, 5 received.  \n\n#### name it quiet  \n\nNamed.\n`;
 
   test.each(['## Result', '## Response'])('a screen under # Prompt and %s', async (heading) => {
@@ -119,7 +119,7 @@ describe("a client's record under a label", () => {
     expect((await digestOf(top + history)).prompts).toEqual(['add a flag', 'name it quiet']);
   });
 
-  test.each([`> list the files\n\n${work}`, history])(
+  test.each([`> list the files\n\n${work}`, ` ▐▛███▜▌   Claude Code v2.1.200\n\n${work}`, history])(
     'one that a person asks about is part of the prompt',
     async (record) => {
       const { prompts, replies } = await digestOf(`User:\n${record}\nWhy?\n\nAssistant: By design.\n`);
@@ -349,7 +349,10 @@ test.each([
 test("a search's pattern is its subject in the report", async () => {
   const box = sandbox();
   const toolCalls = [{ name: 'grep_search', args: { pattern: 'rateLimit' }, status: 'success' }];
-  const messages = [{ type: 'user', content: 'find the limit' }, { type: 'gemini', toolCalls }];
+  const messages = [
+    { type: 'user', content: 'find the limit' },
+    { type: 'gemini', toolCalls },
+  ];
   const file = box.write('chat.json', JSON.stringify({ sessionId: 's', projectHash: 'h', messages }));
   await box.run(['--file', file, '--out-dir', 'out']);
   expect(box.read('out/report.html')).toContain(',"rateLimit",');

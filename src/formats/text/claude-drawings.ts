@@ -71,7 +71,8 @@ function isDrawnAgain(earlier: Section<Mark>[], later: Section<Mark>[]): boolean
 /** The last messages are drawn again with no banner, as after a resize, so they stand twice in a row. */
 function withoutPartDrawings(sections: Section<Mark>[]): Section<Mark>[] {
   const messages = sections.filter(
-    ({ mark: { voice, first } }) => voice === 'user' || (voice === 'agent' && !(first.endsWith('expand)') && first.includes('…'))),
+    ({ mark: { voice, first } }) =>
+      voice === 'user' || (voice === 'agent' && !(first.endsWith('expand)') && first.includes('…'))),
   );
   const lastSeen = new Map<string, number>();
   const stale = new Set<Section<Mark>>();

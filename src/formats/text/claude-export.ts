@@ -19,7 +19,7 @@ const API_ERROR = /^(?:API Error\b|Credit balance|You've hit your|[\w -]{1,30} l
 /** What the client shows as if the agent said it: an error, a summary, or a notice. */
 const FROM_CLIENT =
   /^(?:(API Error|Claude [\w. ]{1,20} is not available with the Claude|Your organization has disabled Claude)|(Compact summary \()|(How is Claude doing this|(?:Agent|Background command) ".{1,300}" (?:finished|completed|failed)))/s;
- after a command's name. */
+/** What some versions write after a command's name. */
 const PROGRESS = /^(\/\S+) is (?:running|[a-z]+ing [a-z ]{1,40})…/;
 const BANNER = new RegExp(`^${CLAUDE_BANNER}`);
 const BLANK = / *$/my;
@@ -175,7 +175,10 @@ export const readClaudeExport: Reader = (input) => {
   });
   const width = screenWidthOf(lines, sections);
   const recorder = new Recorder();
-  for (const { mark, body, line } of withoutRedrawn(hasIndentedSign ? withIndentedPrompts(sections) : sections, banners)) {
+  for (const { mark, body, line } of withoutRedrawn(
+    hasIndentedSign ? withIndentedPrompts(sections) : sections,
+    banners,
+  )) {
     const { voice, first } = mark;
     recorder.at(line);
     if (voice === 'agent' && addAgents(recorder, first, body)) continue;

@@ -27,7 +27,9 @@ function hasScreensPrompts(lines: Lines, speakers: Label[]): boolean {
 }
 
 /** The reader of a client's record that only looks like pasted text. */
-export async function readerUnderLabel(lines: Lines, speakers: Label[]): Promise<Reader | undefined> {
+export async function readerUnderLabel(lines: Lines, labels: Label[]): Promise<Reader | undefined> {
+  // A record's own lines, such as `> Model: …` or `  Response: 200`, only look like labels.
+  const speakers = labels.filter(({ margin }) => margin === labels[0]?.margin);
   if (hasScreensPrompts(lines, speakers) && isNotPasted(lines, speakers, SCREENS_ANSWER))
     return (await import('./claude-export.ts')).readClaudeExport;
   const isAider = lines.text.includes('#### ') && isNotPasted(lines, speakers, AIDERS_OWN);
