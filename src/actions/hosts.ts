@@ -70,3 +70,9 @@ export function hostsOf(command: Command): string[] {
     if (target.startsWith('/dev/tcp/') || target.startsWith('/dev/udp/')) hosts.push(target.split('/')[3]);
   return hosts.length === 0 ? [] : hosts.filter((host): host is string => Boolean(host) && !host?.includes('$'));
 }
+
+/** A test for a host as a person names it, with or without scheme, port and path. Its subdomains pass too. */
+export function hostTest(given: string): { host: string; isIt(name: string): boolean } {
+  const host = hostOfUrl(given) ?? hostOfUrl(`any://${given}`) ?? given.toLowerCase();
+  return { host, isIt: (name) => name === host || name.endsWith(`.${host}`) };
+}

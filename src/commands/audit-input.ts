@@ -1,5 +1,6 @@
 import { isAbsolute, relative, resolve } from 'node:path';
 import { EXIT, fileError, SteerlogError } from '../common/errors.ts';
+import { withoutCopies } from '../formats/copies.ts';
 import { joinSessions } from '../history/join.ts';
 import type { Warning } from '../model/session.ts';
 import { filesUnder, isPlainFile, statOf } from '../sources/folders.ts';
@@ -47,7 +48,7 @@ async function readNamed(context: Context, files: string[], links: string[], fro
     if (read && read.unknownTypes.length > 0 && read.transcripts.every(({ events }) => events.length === 0))
       warnings.push({ file: path, message: `${path} holds no record that steerlog knows.` });
   }
-  const sessions = joinSessions(reads.flatMap(({ transcripts }) => transcripts));
+  const sessions = joinSessions(withoutCopies(reads.flatMap(({ transcripts }) => transcripts)));
   context.gate.learn(
     sessions,
     reads.flatMap(({ secrets }) => secrets),

@@ -4,10 +4,10 @@ import type { Cleared } from '../model/gate.ts';
 import type { RenderOptions } from '../render/artifact.ts';
 import { labelOf, renderIndexJson, renderIndexMarkdown, rowOf } from '../render/each-index.ts';
 import type { ClearedFile } from '../sinks/files.ts';
-import { filesOf, renderBundle } from './bundle.ts';
+import { filesOf, outputPath, renderBundle } from './bundle.ts';
 import type { Context } from './context.ts';
 import { type Loaded, nothingToTrace } from './load.ts';
-import { writeOutputs } from './outputs.ts';
+import { checkNamedFolder, writeOutputs } from './outputs.ts';
 import { type ReportOptions, reportOn } from './pipeline.ts';
 
 /** Writes a bundle for each session that has a prompt, and an index of them. Returns the two index files. */
@@ -34,6 +34,7 @@ export async function writeEach(
   if (!project) throw nothingToTrace(context, loaded);
   const json = { path: join(folder, 'index.json'), text: gate.clear('index.json', renderIndexJson(project, rows)) };
   const markdown = { path: join(folder, 'INDEX.md'), text: gate.clear('INDEX.md', renderIndexMarkdown(project, rows)) };
+  if (folder !== outputPath(context)) checkNamedFolder([json, markdown]);
   writeOutputs(context, [...files, json, markdown], folder);
   context.note(`Wrote ${plural(rows.length, 'bundle')}. Start at ${markdown.path}`);
   return { json: json.text, markdown: markdown.text };

@@ -3,19 +3,19 @@ import { compareText, groupBy } from '../common/collections.ts';
 import { EXIT, SteerlogError } from '../common/errors.ts';
 import { isGlobalId } from '../common/ids.ts';
 import { fileId, localStamp, shortId } from '../common/log-line.ts';
+import { isInside } from '../common/paths.ts';
 import { plural } from '../common/text.ts';
-import { formerProject } from '../history/checkouts.ts';
+import { formerProject, storedProjects } from '../history/checkouts.ts';
 import { eraseEntries, eraseTraces } from '../history/erase.ts';
-import { addErased } from '../history/erased.ts';
-import { syncHistory } from '../history/history.ts';
+import { addErased, lastLinesOf } from '../history/erased.ts';
 import { joinSessions } from '../history/join.ts';
-import type { Discovery } from '../model/project.ts';
+import { syncHistory } from '../history/sync.ts';
+import type { Discovery, Project } from '../model/project.ts';
 import type { Transcript } from '../model/session.ts';
 import { oneLine } from '../render/escape.ts';
 import { ARTIFACTS } from '../render/index.ts';
 import { agentOf } from '../report/shell-history/select.ts';
 import { removeFiles } from '../sinks/remove-files.ts';
-import { isTerminal } from '../sinks/terminal.ts';
 import { discover } from '../sources/discover.ts';
 import { thisMachine } from '../sources/machine.ts';
 import { everyProject, type Owned, ownerFor } from './all-projects.ts';
@@ -82,6 +82,24 @@ function isChosen({ id, lastTs }: Held, { before, since, session = '' }: EraseOp
   return lastTs !== undefined && lastTs < (before ?? Infinity) && lastTs >= (since ?? 0);
 }
 
+async function planFor(owned: Owned, chooses: (held: Held) => boolean): Promise<Plan> {
+  const transcripts = await sync(owned.owner, owned.discoveries);
+  return { ...owned, transcripts, chosen: heldIn(owned.owner, transcripts).filter(chooses) };
+}
+
+/** A session in a submodule or a package is also in the history of the repository around it. */
+async function eraseFromNested(context: Context, chosen: Held[]): Promise<void> {
+  const ids = new Set(chosen.map(({ id }) => id));
+  const isNested = ({ roots }: Project): boolean =>
+    roots.some((root) => context.project.roots.some((own) => isInside(root, own) || isInside(own, root)));
+  for (const stored of storedProjects(context.machine)) {
+    if (stored.store === context.store || !isNested(stored.project)) continue;
+    const owned = { owner: ownerFor(context, stored), discoveries: await discover(stored.project, context.machine) };
+    const plan = await planFor(owned, ({ id }) => ids.has(id));
+    if (plan.chosen.length > 0) await carryOut(plan, false);
+  }
+}
+
 /** A start of an id must not erase more than was meant. */
 function narrowToOneSession(plans: Plan[], session: string): void {
   const isExact = plans.some(({ chosen }) => chosen.some(({ id }) => id === session));
@@ -100,7 +118,8 @@ async function carryOut({ owner, discoveries, chosen, transcripts }: Plan, isWho
   const copies = transcripts.flatMap(({ id, events }) =>
     sessions.has(id) ? [] : events.filter((event) => own.has(event.id)),
   );
-  addErased(owner.store, { sessions, records: new Set(copies.map(({ id }) => id)) });
+  const lines = lastLinesOf(transcripts.filter(({ id }) => sessions.has(id)));
+  addErased(owner.store, { sessions, lines, records: new Set(copies.map(({ id }) => id)) });
   if (isWhole) eraseEntries(owner.store);
   eraseTraces(owner.store, [...sessions.keys()]);
   await sync(owner, discoveries);
@@ -111,7 +130,7 @@ async function carryOut({ owner, discoveries, chosen, transcripts }: Plan, isWho
 export async function erase(options: EraseOptions): Promise<void> {
   const { before, since, session } = options;
   const isWhole = before === undefined && since === undefined && session === undefined;
-  if (isWhole ? !options.project : session === '')
+  if (isWhole && !options.project)
     throw new SteerlogError(
       'Say what to erase: --session ID, --before DATE, --since DATE, or --project for all of it.',
       EXIT.usage,
@@ -122,14 +141,7 @@ export async function erase(options: EraseOptions): Promise<void> {
     ? await everyProject(context)
     : [{ owner: context, discoveries: await discover(context.project, context.machine) }];
   const plans: Plan[] = [];
-  for (const owned of projects) {
-    const transcripts = await sync(owned.owner, owned.discoveries);
-    plans.push({
-      ...owned,
-      transcripts,
-      chosen: heldIn(owned.owner, transcripts).filter((held) => isChosen(held, options)),
-    });
-  }
+  for (const owned of projects) plans.push(await planFor(owned, (held) => isChosen(held, options)));
   if (session !== undefined) narrowToOneSession(plans, session);
 
   const lines = plans.flatMap(({ owner, chosen }) =>
@@ -141,15 +153,16 @@ export async function erase(options: EraseOptions): Promise<void> {
   for (const line of lines.sort(compareText).slice(0, options.dryRun ? undefined : LISTED)) say(context, oneLine(line));
   if (!options.dryRun && lines.length > LISTED) say(context, `and ${lines.length - LISTED} more`);
   if (options.dryRun) return say(context, `This would erase ${count}.`);
-  if (
-    lines.length > 0 &&
-    !options.yes &&
-    isTerminal('stdin') &&
-    !(await confirm(context, `Erase ${count} for good?`, false))
-  )
-    return say(context, 'Nothing was erased.');
+  const question = { text: `Erase ${count} for good?`, initialValue: false, otherwise: 'Nothing was erased' };
+  if (lines.length > 0 && !options.yes && !(await confirm(context, question)))
+    return say(context, `${question.otherwise}.`);
   for (const plan of plans) if (plan.chosen.length > 0 || isWhole) await carryOut(plan, isWhole);
   if (lines.length === 0) return say(context, 'No session in the history matches.');
+  if (!options.allProjects)
+    await eraseFromNested(
+      context,
+      plans.flatMap(({ chosen }) => chosen),
+    );
   say(context, `Erased ${count} from the history and the command log, and removed the artifacts in .steerlog.`);
   say(context, "The agents' transcripts stay, and will not be read back in.");
   say(context, 'Exports and --each bundles stay, also those in .steerlog, and so do kept evals and applied memories.');

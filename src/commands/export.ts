@@ -15,7 +15,7 @@ import {
 } from './export-targets.ts';
 import { addInputOptions } from './input-options.ts';
 import { loadSessions, nothingToTrace } from './load.ts';
-import { writeOutputs } from './outputs.ts';
+import { checkNamedFolder, writeOutputs } from './outputs.ts';
 
 const TARGET_FLAGS = unique(EXPORT_TARGETS.flatMap(({ flags }) => flags ?? []));
 
@@ -38,6 +38,7 @@ function deliver(context: Context, exported: Exported, { to, out }: ExportOption
     typeof exported === 'string'
       ? [{ path: place, text: exported }]
       : exported.map(({ name, text }) => ({ path: join(place, name), text }));
+  if (out !== undefined && typeof exported !== 'string') checkNamedFolder(files);
   writeOutputs(context, files, out === undefined ? ownFolder : undefined);
   context.note(typeof exported === 'string' ? `Wrote ${place}` : `Wrote ${plural(files.length, 'file')} to ${place}`);
 }

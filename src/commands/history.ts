@@ -2,18 +2,21 @@ import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import { sumBy } from '../common/collections.ts';
 import { EXIT, SteerlogError } from '../common/errors.ts';
+import { normalizePath } from '../common/paths.ts';
 import { formatCount, plural } from '../common/text.ts';
 import { adoptHistory } from '../history/adopt.ts';
-import { formerProject, storedProjects } from '../history/checkouts.ts';
+import { formerProject, hasLeft, rememberProject, storedProjects } from '../history/checkouts.ts';
 import { loadErased } from '../history/erased.ts';
 import { History } from '../history/history.ts';
 import { json, plain } from '../render/escape.ts';
 import { print } from '../sinks/terminal.ts';
+import { discover } from '../sources/discover.ts';
 import { filesUnder, statOf } from '../sources/folders.ts';
-import { openContext } from './context.ts';
+import { type Context, openContext } from './context.ts';
 import { say } from './dialogue.ts';
 import { DIR_OPTION } from './dir-option.ts';
 import { parseTime } from './input-options.ts';
+import { withHome } from './typed-values.ts';
 
 function show(options: { dir?: string; allProjects?: boolean; json?: boolean }): void {
   const context = openContext(options);
@@ -33,18 +36,28 @@ function show(options: { dir?: string; allProjects?: boolean; json?: boolean }):
   print(context.gate.clear('The list of histories', options.json ? json(rows) : plain(texts.join(''))));
 }
 
-function adopt(path: string, options: { dir?: string }): void {
+/** Whether agents still keep transcripts for a folder that steerlog never ran in. */
+async function hasTranscripts({ project, machine }: Context, root: string): Promise<boolean> {
+  const former = { ...project, root, mainRoot: root, roots: [normalizePath(root)] };
+  const found = await discover(former, { ...machine, cwd: root });
+  return found.some(({ files }) => files.length > 0);
+}
+
+async function adopt(path: string, options: { dir?: string }): Promise<void> {
   const context = openContext(options);
   const { machine, store, project } = context;
+  const root = resolve(machine.cwd, path);
   const old = formerProject(machine, path);
-  if (!old) {
-    const cause = statOf(resolve(machine.cwd, path))
-      ? `${path} is still there, so its history stays its own.`
-      : `No history is kept for ${path}.`;
+  if (old) adoptHistory(old, store, project);
+  else if (hasLeft(root) && (await hasTranscripts(context, root)))
+    rememberProject(store, { ...project, roots: [...project.roots, normalizePath(root)] });
+  else {
+    const cause = hasLeft(root)
+      ? `No history or transcript is kept for ${path}.`
+      : `${path} is still there, so its history stays its own.`;
     throw new SteerlogError(`${cause} \`steerlog history --all-projects\` lists them.`, EXIT.usage);
   }
-  adoptHistory(old, store, project);
-  say(context, `The history of ${old.project.mainRoot} now belongs to ${project.mainRoot}.`);
+  say(context, `The history of ${old?.project.mainRoot ?? root} now belongs to ${project.mainRoot}.`);
 }
 
 const whichProjects = (command: Command): Command =>
@@ -63,7 +76,7 @@ export function define(command: Command): void {
   command
     .command('adopt')
     .description('after a move or a rename, take over the history of the old folder')
-    .argument('<old-path>', 'where the project was')
+    .argument('<old-path>', 'where the project was', withHome)
     .option(...DIR_OPTION)
     .action(adopt);
   whichProjects(command.command('erase'))

@@ -3,15 +3,25 @@ import { plural } from '../common/text.ts';
 import { withoutCopies } from '../formats/copies.ts';
 import { editionsOf } from '../history/analyses.ts';
 import type { Masked } from '../history/entry.ts';
-import { syncHistory } from '../history/history.ts';
 import { joinSessions } from '../history/join.ts';
+import { passwordsOf, withoutPasswords } from '../history/passwords.ts';
+import { syncHistory } from '../history/sync.ts';
 import type { Input } from '../model/format.ts';
 import type { Discovery } from '../model/project.ts';
 import type { Session, Warning } from '../model/session.ts';
 import { discover } from '../sources/discover.ts';
 import { pathOf } from '../sources/stamp.ts';
 import type { Context } from './context.ts';
-import { type Gathered, namedSources, orFailure, readSources, readStdin, sourcesOf, takeTitles } from './gather.ts';
+import {
+  type Gathered,
+  namedSources,
+  orFailure,
+  readSources,
+  readStdin,
+  type Source,
+  sourcesOf,
+  takeTitles,
+} from './gather.ts';
 import type { InputOptions } from './input-options.ts';
 import { noteHistory, warnOfSkipped } from './notices.ts';
 import { endProgress } from './progress.ts';
@@ -30,13 +40,20 @@ export interface Loaded {
   discoveries: Discovery[];
 }
 
+/** Passwords are masked across sessions as the history does it, so that both ways give one result. */
+async function readUnstored(context: Context, sources: Source[], wants?: Input['wants']): Promise<Gathered> {
+  const { reads, warnings } = orFailure(await readSources(context, sources, wants));
+  const passwords = passwordsOf(reads);
+  return { reads: reads.map((read) => withoutPasswords(read, passwords, context.masker)), warnings };
+}
+
 async function readDiscovered(
   context: Context,
   discoveries: Discovery[],
   { history }: InputOptions,
 ): Promise<Gathered> {
   const { project, masker, store } = context;
-  if (history === false) return orFailure(await readSources(context, sourcesOf(discoveries)));
+  if (history === false) return readUnstored(context, sourcesOf(discoveries));
   for (const { path } of sourcesOf(discoveries)) context.inputs.push(pathOf(path));
   const { reads, warnings, ...saving } = await syncHistory(store, project, discoveries, masker, context.progress);
   noteHistory(context, saving, reads.length > 0);
@@ -50,8 +67,7 @@ async function gather(
 ): Promise<Gathered & Pick<Loaded, 'discoveries'>> {
   const { file, from, stdin } = options;
   if (stdin) return { ...(await readStdin(context, from, wants)), discoveries: [] };
-  if (file)
-    return { ...orFailure(await readSources(context, namedSources(context, file, from), wants)), discoveries: [] };
+  if (file) return { ...(await readUnstored(context, namedSources(context, file, from), wants)), discoveries: [] };
   const discoveries = await discover(context.project, context.machine);
   const asked = discoveries.filter((discovery) => from === undefined || discovery.from === from);
   if (asked.length === 0)

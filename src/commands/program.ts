@@ -59,9 +59,15 @@ async function programFor(args: string[], said: Said): Promise<Command> {
   const called = args[0] === 'help' ? args[1] : args[0];
   // Only the help and a mistyped word need the list of commands, and most runs have flags alone.
   const needsList = args.some((arg) => !arg.startsWith('--') || arg === '--help');
+  /** In `--dir D audit` the flags are the command's. Only commander can tell its name from a flag's value. */
+  function runWithCommandFirst(): Promise<void> {
+    const at = args.length - program.args.length;
+    return run([...args.slice(at), ...args.slice(0, at).filter((arg) => arg !== '--')]);
+  }
   for (const { name, summary, load } of needsList ? SUBCOMMANDS : []) {
     const command = program.command(name).description(summary);
     if (name === called) (await load()).define(command);
+    else command.allowUnknownOption().allowExcessArguments().helpOption(false).action(runWithCommandFirst);
   }
   // With no action of its own, commander answers an unknown word with the nearest command.
   if (isMainJob) addTraceOptions(program).action(runMainJob);

@@ -18,13 +18,15 @@ export function placesOfSecrets(reads: Masked[]): Map<string, SecretPlace> {
   const places = new Map<string, SecretPlace>();
   for (const { transcripts, secrets } of reads) {
     const [first] = transcripts;
-    if (!first || secrets.length === 0) continue;
-    for (const { id } of secrets) if (!places.has(id)) places.set(id, { file: first.file, from: first.origin.from });
+    // Only the transcript that gave a password away can be asked for it again.
+    const own = new Set(secrets.flatMap(({ id, isBare }) => (isBare ? [] : [id])));
+    if (!first || own.size === 0) continue;
+    for (const id of own) if (!places.has(id)) places.set(id, { file: first.file, from: first.origin.from });
     for (const { file, origin, events } of transcripts) {
       for (const event of events) {
         for (const text of stringsIn(event).filter((each) => each.includes('[REDACTED:'))) {
           for (const { 0: marker, 2: id = '', index } of text.matchAll(MARKER)) {
-            if (places.get(id)?.shown) continue;
+            if (!own.has(id) || places.get(id)?.shown) continue;
             const end = index + marker.length;
             const [before, after] = [text.slice(Math.max(0, index - BEFORE), index), text.slice(end, end + AFTER)];
             places.set(id, { file, from: origin.from, shown: { line: event.line, before, after } });

@@ -30,7 +30,7 @@ async function listSessions(options: Options): Promise<void> {
     ...hallucinations.findings.flatMap(({ sessionIds }) => sessionIds),
   ];
   const bySession = groupBy(flagged, (id) => id);
-  const touching = sessionsTouching(analysis, options);
+  const touching = sessionsTouching(analysis, options, context.machine.cwd);
   const rows = sessions
     .map((session) => ({ ...session, findings: bySession.get(session.id)?.length ?? 0 }))
     .filter(
@@ -47,7 +47,7 @@ export function define(command: Command): void {
     .optionsGroup('Only sessions:')
     .option('--with-findings', 'with a high risk or a hallucination')
     .addOption(new Option('--without-findings', 'with neither').conflicts('withFindings'))
-    .option('--path <path>', 'that touched this file or folder, given from the project root')
+    .option('--path <path>', 'that touched this file or folder, given from here or the project root')
     .option('--host <host>', 'that contacted this host or a subdomain')
     .option('--tool <name>', 'that used this tool or ran this program')
     .option('--mcp <server>', 'that used this MCP server')

@@ -1,13 +1,15 @@
+import { join } from 'node:path';
 import type { Cleared, Redacted } from '../model/gate.ts';
 import type { Report } from '../model/report/report.ts';
 import type { RenderOptions } from '../render/artifact.ts';
 import type { ArtifactName } from '../render/index.ts';
 import { type Pieces, piecesOf } from '../render/pieces.ts';
 import { isTerminal, print } from '../sinks/terminal.ts';
+import { statOf } from '../sources/folders.ts';
 import { type Bundle, filesOf, outputPath, renderBundle } from './bundle.ts';
 import { type Context, openContext } from './context.ts';
 import { loadSessions, nothingToTrace } from './load.ts';
-import { writeOutputs } from './outputs.ts';
+import { checkNamedFolder, writeOutputs } from './outputs.ts';
 import { reportOn } from './pipeline.ts';
 import { endProgress } from './progress.ts';
 import { placesOfSecrets, type SecretPlace } from './secret-places.ts';
@@ -107,6 +109,8 @@ export async function trace(options: TraceOptions, opened: Context = openContext
     'report.md': options.reportFile && outputPath(context, options.reportFile),
   };
   const files = filesOf(bundle, folder, moved);
+  if (options.outDir && !statOf(join(folder, 'tree.json')))
+    checkNamedFolder(files.filter(({ path }) => !Object.values(moved).includes(path)));
   if (options.sign) {
     const { signRecord } = await import('./signing/sign.ts');
     files.push(await signRecord(context, options.sign, { files, folder, sources, project: report.project }));

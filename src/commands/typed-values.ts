@@ -5,7 +5,7 @@ import { homeFolder } from '../sources/machine.ts';
 const NAMES_A_PLACE = /^(?!--path ).* <(?:file|folder|path|key)(?:\.\.\.)?>$/;
 
 /** No shell does this for `--out=~/x` or a workflow's input, and Windows' shells never do. */
-const withHome = (path: string): string => path.replace(/^~(?=[\\/]|$)/, homeFolder);
+export const withHome = (path: string): string => path.replace(/^~(?=[\\/]|$)/, homeFolder);
 
 /** Refuses a value that is empty, as after an unset variable, and writes out `~` in paths. */
 export function checkTypedValues(_program: Command, command: Command): void {
@@ -14,7 +14,8 @@ export function checkTypedValues(_program: Command, command: Command): void {
     const name = option.attributeName();
     const given: unknown = command.getOptionValue(name);
     const values = [given].flat().filter((value) => typeof value === 'string');
-    if (values.includes('')) command.error(`error: ${option.long} is empty. Give it a value, or leave it out.`);
+    if (values.some((value) => value.trim() === ''))
+      command.error(`error: ${option.long} is empty. Give it a value, or leave it out.`);
     if (!values.some((value) => value[0] === '~' || value === '-') || !NAMES_A_PLACE.test(option.flags)) continue;
     if (values.includes('-'))
       command.error(`error: ${option.long} takes a path, not "-". For a stream, use --stdin or /dev/stdout.`);

@@ -10,6 +10,7 @@ import { readEntry } from './entry.ts';
 import { addErased, loadErased } from './erased.ts';
 import { entryName } from './history.ts';
 import { changeLessonChoices, loadLessonChoices } from './lesson-choices.ts';
+import { mergePasswords } from './passwords.ts';
 import { makePrivateFolder } from './private-file.ts';
 
 function move(from: string, to: string): void {
@@ -23,10 +24,10 @@ export function adoptHistory(old: StoredProject, store: string, project: Project
   // All is read first, so that a damaged or newer file stops it before any change.
   for (const entry of entries) readEntry(entry);
   const [erased, decisions, choices] = [loadErased(old.store), loadDecisions(old.store), loadLessonChoices(old.store)];
-  const own = { erased: loadErased(store), decisions: loadDecisions(store), choices: loadLessonChoices(store) };
+  const own = { decisions: loadDecisions(store), choices: loadLessonChoices(store) };
 
-  for (const [id, until] of erased.sessions) erased.sessions.set(id, Math.max(until, own.erased.sessions.get(id) ?? 0));
   addErased(store, erased);
+  mergePasswords(old.store, store);
   saveDecisions(store, { ...decisions, ...own.decisions });
   changeLessonChoices(store, (merged) => {
     merged.forgotten = { ...choices.forgotten, ...own.choices.forgotten };

@@ -1,3 +1,4 @@
+import { realpathSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { unique } from '../common/collections.ts';
 import { listOf, stringOf } from '../common/json.ts';
@@ -18,10 +19,14 @@ export function storedProject(store: string, canBeMadeAgain = true): Project | u
   return { name: stringOf(stored.name) ?? root, root, mainRoot: root, roots, isGit: stored.isGit === true };
 }
 
-/** Git forgets a worktree once it is removed, but its sessions are still the project's. */
+/** Where a folder is now: elsewhere if a link was left in its place, and nowhere if it is gone. */
+const placeOf = (root: string): string | undefined => statOf(root) && normalizePath(realpathSync.native(root));
+
+/** Git forgets a worktree once it is removed, but its sessions are still the project's. So are those from before a move. */
 export function withRemovedCheckouts(project: Project, store: string): Project {
-  const removed = storedProject(store)?.roots.filter((root) => !project.roots.includes(root) && !statOf(root)) ?? [];
-  return removed.length === 0 ? project : { ...project, roots: [...project.roots, ...removed] };
+  const isOurs = (place: string | undefined): boolean => place === undefined || project.roots.includes(place);
+  const removed = storedProject(store)?.roots.filter((root) => !project.roots.includes(root) && isOurs(placeOf(root)));
+  return removed?.length ? { ...project, roots: [...project.roots, ...removed] } : project;
 }
 
 export function rememberProject(store: string, { name, mainRoot, roots, isGit }: Project): void {
@@ -48,9 +53,12 @@ export function storedProjects(machine: Machine): StoredProject[] {
   });
 }
 
+/** The folder was deleted or moved, though a link may be left in its place. */
+export const hasLeft = (root: string): boolean => placeOf(root) !== normalizePath(root);
+
 /** The history of a project whose folder was moved or deleted. */
 export function formerProject(machine: Machine, dir: string): StoredProject | undefined {
   const root = normalizePath(resolve(machine.cwd, dir));
-  if (statOf(root)) return undefined;
-  return storedProjects(machine).find(({ project }) => project.roots.includes(root) && !statOf(project.mainRoot));
+  if (!hasLeft(root)) return undefined;
+  return storedProjects(machine).find(({ project }) => project.roots.includes(root) && hasLeft(project.mainRoot));
 }

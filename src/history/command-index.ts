@@ -26,9 +26,11 @@ export interface Indexed {
   warnings: Warning[];
 }
 
-function tableOf({ id: session, file, origin, cwd = '', events }: Transcript): CommandTable {
-  const table: Required<CommandTable> = {
-    ...{ agent: origin.agent, session, file, source: 'transcript', cwd },
+function tableOf({ id: session, file, origin, cwd = '', events, subagent }: Transcript): CommandTable {
+  // A subagent's work adds to its parent's, whichever source gave that.
+  const distance = subagent ? undefined : (origin.distance ?? 0);
+  const table: CommandTable & Required<Omit<CommandTable, 'distance'>> = {
+    ...{ agent: origin.agent, session, file, source: 'transcript', cwd, distance },
     ...{ commands: [], times: [], lines: [], outcomes: [], keys: [], exitCodes: {}, cwds: {} },
   };
   for (const call of events) {

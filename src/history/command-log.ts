@@ -1,12 +1,11 @@
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { SteerlogError } from '../common/errors.ts';
-import { parseJson } from '../common/json.ts';
 import { fileId, localStamp, onOneLine, shortId } from '../common/log-line.ts';
-import type { SecretRef } from '../model/gate.ts';
 import { clip } from '../secrets/clip.ts';
 import type { Masker } from '../secrets/masker.ts';
-import { MAX_TEXT_BYTES, readText, statOf } from '../sources/folders.ts';
+import { MAX_TEXT_BYTES, statOf } from '../sources/folders.ts';
+import { loadPasswords, notePasswords } from './passwords.ts';
 import { makePrivateFolder } from './private-file.ts';
 
 /** Commands that write a file through a heredoc reach tens of kilobytes. */
@@ -20,17 +19,11 @@ export const sessionLogs = (folder: string): string => join(folder, 'sessions');
 /** The system makes one write to a file opened for appending whole, so hooks that run at once need no lock. */
 const append = (path: string, text: string): void => appendFileSync(path, text, { mode: 0o600 });
 
-/** Masks a text of a session, and notes how to know its passwords again: a later command may hold one bare. */
-export function maskInSession(store: string, session: string, text: string, masker: Masker): string {
-  const folder = sessionLogs(logFolder(store));
-  const path = join(folder, `${fileId(session)}.echoes`);
-  const known = (readText(path) ?? '').split('\n').flatMap((line) => (line && (parseJson(line) as SecretRef)) || []);
-  const { masked, secrets } = masker.mask(clip(text, LONGEST_COMMAND, LONGEST_COMMAND / 4), known);
-  const learned = secrets.filter((secret) => secret.echo && !known.includes(secret));
-  if (learned.length > 0) {
-    makePrivateFolder(folder);
-    append(path, learned.map((secret) => `${JSON.stringify(secret)}\n`).join(''));
-  }
+/** Masks a prompt or a command, and notes how to know its passwords again: a later command may hold one bare. */
+export function maskAndLearn(store: string, text: string, masker: Masker): string {
+  const passwords = loadPasswords(store);
+  const { masked, secrets } = masker.mask(clip(text, LONGEST_COMMAND, LONGEST_COMMAND / 4), passwords.known);
+  notePasswords(store, secrets, passwords);
   return masked;
 }
 
@@ -44,7 +37,7 @@ interface Attempt {
 export function logCommand(store: string, { ts, agent, session, command }: Attempt, masker: Masker): void {
   const folder = logFolder(store);
   const start = `[${localStamp(ts)}] [${agent}]`;
-  const text = onOneLine(maskInSession(store, session, command, masker));
+  const text = onOneLine(maskAndLearn(store, command, masker));
   makePrivateFolder(sessionLogs(folder));
   append(join(sessionLogs(folder), `${fileId(session)}.log`), `${start} ${text}\n`);
   append(sharedLog(folder), `${start} [${shortId(session)}] ${text}\n`);

@@ -6,6 +6,7 @@ import { analysesPath } from './analyses.ts';
 import { indexFolder } from './command-index.ts';
 import { logFolder, refuseHugeLog, sessionLogs, sharedLog } from './command-log.ts';
 import { changeLessonChoices, loadLessonChoices } from './lesson-choices.ts';
+import { passwordsPath } from './passwords.ts';
 import { writePrivateFiles } from './private-file.ts';
 import { dropReadyMemory } from './ready-memory.ts';
 
@@ -40,15 +41,14 @@ function eraseFromSharedLog(folder: string, sessions: string[]): void {
 export function eraseTraces(store: string, sessions: string[]): void {
   const folder = logFolder(store);
   if (statOf(sharedLog(folder))) eraseFromSharedLog(folder, sessions);
-  for (const session of sessions)
-    for (const extension of ['log', 'echoes']) remove(join(sessionLogs(folder), `${fileId(session)}.${extension}`));
+  for (const session of sessions) remove(join(sessionLogs(folder), `${fileId(session)}.log`));
   dropReadyMemory(store);
   for (const path of [indexFolder(store), analysesPath(store), join(store, 'judge.json')]) remove(path);
 }
 
-/** Entries that are damaged, and the words of forgotten lessons, belong to no session, and go only with the whole. */
+/** Damaged entries, the marks of passwords and the words of forgotten lessons belong to no session, and go only with the whole. */
 export function eraseEntries(store: string): void {
-  for (const path of [join(store, 'sessions'), logFolder(store)]) remove(path);
+  for (const path of [join(store, 'sessions'), logFolder(store), passwordsPath(store)]) remove(path);
   if (Object.keys(loadLessonChoices(store).forgotten).length > 0)
     changeLessonChoices(store, (choices) => Object.assign(choices, { forgotten: {} }));
 }

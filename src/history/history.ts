@@ -1,13 +1,13 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { sumBy } from '../common/collections.ts';
 import { fileError } from '../common/errors.ts';
 import { shortHash } from '../common/ids.ts';
 import { joinedWide } from '../common/rewrite.ts';
 import { BUILD } from '../common/version.ts';
 import { readInput } from '../formats/read.ts';
 import type { Bookmark, Input } from '../model/format.ts';
-import type { Discovery, Project } from '../model/project.ts';
+import type { SecretRef } from '../model/gate.ts';
+import type { Project } from '../model/project.ts';
 import type { Transcript, Warning } from '../model/session.ts';
 import { findSecrets } from '../secrets/find.ts';
 import type { Masker } from '../secrets/masker.ts';
@@ -17,6 +17,7 @@ import { pathOf, stampSince } from '../sources/stamp.ts';
 import { rememberProject, storedProject } from './checkouts.ts';
 import { type Entry, type EntryHeader, type Masked, readEntry, writeEntry } from './entry.ts';
 import { type Erased, loadErased, withoutErased } from './erased.ts';
+import { loadPasswords, notePasswords, withoutPasswords } from './passwords.ts';
 import { canRead, sweepDrafts } from './private-file.ts';
 import { type Parts, partsOf, vanished } from './vanished.ts';
 
@@ -103,7 +104,7 @@ export class History {
           (this.keepsCutRecords && (growth < 0 || (bookmark && !input.continues(bookmark.cursor))));
         this.setAside(entry, vanished(entry.content.transcripts, partsOf([read]), !wasCut));
       }
-      const fresh = withoutErased(read, this.erased);
+      const fresh = this.withoutKnownPasswords(withoutErased(read, this.erased));
       const checksum = this.write(name, { source, stamp, reader: BUILD, kept: this.keptIn(fresh) }, fresh);
       return { ...fresh, bookmark: undefined, checksum };
     } catch (error) {
@@ -127,6 +128,22 @@ export class History {
       this.warnings.push({ file, message });
     }
     return undefined;
+  }
+
+  /** Masks passwords in a stored entry, and gives its new checksum. */
+  sweep(name: string, passwords: SecretRef[]): number | undefined {
+    const entry = this.load(name);
+    const content = entry && withoutPasswords(entry.content, passwords, this.masker);
+    if (!entry || !content || content === entry.content) return entry?.content.checksum;
+    return this.write(name, entry, { ...content, bookmark: entry.loadBookmark() }, true);
+  }
+
+  /** The other passwords are left to the sweep that `syncHistory` makes for them. */
+  private withoutKnownPasswords(read: Masked): Masked {
+    const passwords = loadPasswords(this.store);
+    this.save(() => notePasswords(this.store, read.secrets, passwords));
+    const swept = passwords.known.filter(({ id }) => passwords.swept.has(id));
+    return withoutPasswords(read, swept, this.masker);
   }
 
   private keptIn({ secrets }: Masked): string[] {
@@ -155,41 +172,4 @@ export class History {
     if (transcripts.length === 0) return;
     this.write(entryName(`${entry.source}\0${entry.stamp}`), entry, { ...entry.content, transcripts }, true);
   }
-}
-
-export interface Synced {
-  reads: Masked[];
-  warnings: Warning[];
-  unsaved?: string;
-  isNew: boolean;
-}
-
-/** All of a project's sessions: those on disk, and those whose transcripts are gone. */
-export async function syncHistory(
-  store: string,
-  project: Project,
-  discoveries: Discovery[],
-  masker: Masker,
-  progress?: (text: string) => void,
-): Promise<Synced> {
-  const history = new History(store, masker);
-  const reads: Masked[] = [];
-  const claimed = new Set<string>();
-  const total = sumBy(discoveries, ({ files }) => files.length);
-  for (const { from, files } of discoveries) {
-    for (const source of files) {
-      claimed.add(entryName(source));
-      progress?.(`Reading sessions: ${claimed.size} of ${total}`);
-      const read = await history.update(source, from);
-      if (read) reads.push(read);
-    }
-  }
-  const orphans = history.names().filter((name) => !claimed.has(name));
-  const onDisk = partsOf(reads);
-  for (const name of orphans) {
-    const read = history.orphan(name, onDisk);
-    if (read) reads.push(read);
-  }
-  if (reads.length > 0) history.remember(project);
-  return { reads, warnings: history.warnings, unsaved: history.unsaved, isNew: history.isNew };
 }

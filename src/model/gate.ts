@@ -14,6 +14,8 @@ export interface SecretRef {
   shape: string;
   /** For a secret that only its context gave away: enough to find it where it stands alone, too little to guess it. */
   echo?: { lead: string; length: number; checksum: number };
+  /** Here it only stands alone, and another session gave it away. */
+  isBare?: true;
 }
 
 export interface Decision {

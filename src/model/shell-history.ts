@@ -7,6 +7,8 @@ export interface CommandTable {
   file: string;
   /** `foreign` is a log that another tool wrote, which is not masked. */
   source: 'transcript' | 'log' | 'foreign';
+  /** As an origin's. Of two tellings of one session, the nearer counts. */
+  distance?: number;
   /** The folder that the session started in. */
   cwd: string;
   commands: string[];

@@ -1,3 +1,4 @@
+import { hostTest } from '../actions/hosts.ts';
 import { mcpOf } from '../actions/mcp.ts';
 import { isInside, normalizePath, resolvePath } from '../common/paths.ts';
 import type { Action } from '../model/action.ts';
@@ -43,12 +44,12 @@ function touchesPath(
 export function sessionsTouching(
   { sessions, actions, project }: Story,
   { path, host, tool, mcp, agent, user }: Pivot,
+  cwd: string,
 ): Set<string> {
-  const domain = host?.toLowerCase().replace(/^\w+:\/\/|[:/].*$/g, '');
+  const domain = host === undefined ? undefined : hostTest(host);
   const tests: ((action: Action) => boolean)[] = [];
-  if (path !== undefined) tests.push((action) => touchesPath(action, path, project.roots));
-  if (domain !== undefined)
-    tests.push(({ hosts }) => hosts.some((name) => name === domain || name.endsWith(`.${domain}`)));
+  if (path !== undefined) tests.push((action) => touchesPath(action, path, [cwd, ...project.roots]));
+  if (domain !== undefined) tests.push(({ hosts }) => hosts.some(domain.isIt));
   if (tool !== undefined)
     tests.push(
       ({ call, commands }) =>

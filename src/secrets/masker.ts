@@ -66,7 +66,7 @@ export class Masker {
   }
 
   /** Finds a password again where nothing around it says what it is. */
-  echoesPass(secrets: readonly SecretRef[]): Rewriter | undefined {
+  echoesPass(secrets: readonly SecretRef[], found?: Set<SecretRef>): Rewriter | undefined {
     const sought = secrets.flatMap((secret) =>
       secret.echo && !this.isKept(secret.id) ? [{ secret, ...secret.echo }] : [],
     );
@@ -86,6 +86,7 @@ export class Masker {
           return checksumOf(text, start, end) === checksum && this.idOf(text.slice(start, end)) === secret.id;
         });
         if (echo) replacements.push({ start, end: start + echo.length, text: markerFor(echo.secret) });
+        if (echo) found?.add(echo.secret);
         leads.lastIndex = start + (echo?.length ?? 1);
       }
       return replacements;

@@ -1,10 +1,12 @@
 import { closeSync, lstatSync, openSync, readSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
 import { fileError, SteerlogError } from '../common/errors.ts';
+import { withLineFeeds } from '../common/text.ts';
 import { canRead, sweepDrafts, writePrivateFiles } from '../history/private-file.ts';
 import type { Cleared } from '../model/gate.ts';
 import type { Pieces } from '../render/pieces.ts';
 import { entriesOf } from '../sources/folders.ts';
+import { fileInput } from '../sources/input.ts';
 import { writeToStream } from './terminal.ts';
 
 export interface ClearedFile {
@@ -55,6 +57,20 @@ function isUnchanged(file: ClearedFile): boolean {
   } finally {
     closeSync(descriptor);
   }
+}
+
+/** Enough for a heading's first words, or a JSON document's first key. */
+const TELLING_BYTES = 12;
+
+/** Whether the file that is there starts as the new one does. */
+export function startsAlike(file: ClearedFile): boolean {
+  let start = Buffer.alloc(0);
+  for (const bytes of bytesOf(file)) {
+    start = Buffer.concat([start, bytes.subarray(0, TELLING_BYTES - start.length)]);
+    if (start.length === TELLING_BYTES) break;
+  }
+  if (start.length < TELLING_BYTES || !canRead(file.path)) return false;
+  return withLineFeeds(fileInput(file.path).head(TELLING_BYTES * 2)).startsWith(start.toString());
 }
 
 /** The open stream that `/dev/stdout` names, or the `/dev/fd/63` of a shell's `>(…)`. */

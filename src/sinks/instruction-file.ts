@@ -2,8 +2,8 @@ import { existsSync, lstatSync, readFileSync, realpathSync, statSync } from 'nod
 import { dirname, relative, sep } from 'node:path';
 import { fileError, SteerlogError } from '../common/errors.ts';
 import { BLOCK_END, BLOCK_START, findBlock } from '../common/memory-block.ts';
-import { writePrivateFiles } from '../history/private-file.ts';
 import type { Cleared } from '../model/gate.ts';
+import { writeUsersFile } from './users-file.ts';
 
 /** A file of the user's own, in which steerlog owns one block. */
 export interface InstructionFile {
@@ -69,5 +69,5 @@ export function writeBlock(file: InstructionFile, text: Cleared | undefined, pro
   if (readInstructionFile(file.path, projectRoot).content !== file.content)
     throw new SteerlogError(`${file.path} changed after the diff was shown, so nothing was written. Run again.`);
   const content = Buffer.from(withBlock(file, text), 'latin1');
-  writePrivateFiles([{ path: file.path, content, mode: file.mode ?? 0o644 }], { durable: true });
+  writeUsersFile(file.path, content, file.mode ?? 0o644);
 }

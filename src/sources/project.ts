@@ -8,7 +8,6 @@ import { entriesOf, readText, statOf } from './folders.ts';
 
 const ROOT_MARKS = [
   'steerlog.json',
-  '.steerlog',
   'package.json',
   'pyproject.toml',
   'go.mod',

@@ -100,7 +100,7 @@ test("`history erase` goes on past a folder in an artifact's place", async () =>
   await box.run();
   rmSync(join(box.project, '.steerlog/tree.json'));
   box.write('.steerlog/tree.json/notes', '');
-  expect(await box.run(['history', 'erase', '--project'])).toMatchObject({ code: 0, stderr: '' });
+  expect(await box.run(['history', 'erase', '--yes', '--project'])).toMatchObject({ code: 0, stderr: '' });
   expect(readdirSync(join(box.project, '.steerlog')).sort()).toEqual(['.gitignore', 'tree.json']);
 });
 

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { chmodSync, existsSync, lstatSync, rmSync, statSync, symlinkSync } from 'node:fs';
+import { chmodSync, existsSync, lstatSync, readdirSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { EVENTUALLY, fakeToken, hook, shellCall, storeOf } from '../support/always-on.ts';
@@ -69,6 +69,24 @@ describe('hooks install', () => {
       stderr: expect.stringContaining('hooks.json'),
     });
     expect(box.files()).toEqual(before);
+  });
+
+  test('leaves alone a link to settings that are not there yet', async () => {
+    const box = sandbox();
+    const link = join(box.write('../.claude/notes', ''), '../settings.json');
+    symlinkSync('../dotfiles/settings.json', link);
+    expect(await box.run(['hooks', 'install'])).toMatchObject({ code: 1, stderr: expect.stringContaining('nowhere') });
+    expect(lstatSync(link).isSymbolicLink()).toBe(true);
+  });
+
+  test("uninstall leaves the copy that another profile's hooks run from", async () => {
+    const box = sandbox();
+    const env = { CLAUDE_CONFIG_DIR: join(box.home, '.claude-work') };
+    for (const options of [{ env }, {}]) await box.run(['hooks', 'install', 'claude'], options);
+    await box.run(['hooks', 'uninstall', 'claude']);
+    expect((await box.run(['hooks', 'status', 'claude'], { env })).stdout).toContain('working');
+    await box.run(['hooks', 'uninstall', 'claude'], { env });
+    expect(existsSync(join(storeOf(box), '../../app'))).toBe(false);
   });
 
   test('leaves alone settings that are no file', async () => {
@@ -191,6 +209,17 @@ describe('the hook', () => {
     expect(logOf(box)).toMatch(/^\[.{19}\] \[opencode\] \[ses_1\] ls\n$/);
   });
 
+  test('in a folder that is gone, serves the project that had it and never the folder above', async () => {
+    const box = sandbox();
+    const [known, unknown] = ['known', 'unknown'].map((name) => join(box.home, 'code', name));
+    box.write('.git/worktrees/known/gitdir', box.write(join(known, '.git'), `gitdir: ${box.project}/.git`));
+    await hook(box, { hook_event_name: 'UserPromptSubmit', session_id: 's', cwd: known, prompt: 'Tidy up' });
+    rmSync(known, { recursive: true });
+    for (const cwd of [known, unknown]) await hook(box, { ...shellCall(box, 's', `ls ${cwd}`), cwd });
+    expect(logOf(box, 'session.log')).toContain(`ls ${known}`);
+    expect(readdirSync(join(storeOf(box), '..'))).toHaveLength(1);
+  });
+
   test('never fails the agent, and leaves its failure for status', async () => {
     const box = sandbox();
     const patch = { ...shellCall(box, 's', '*** Begin Patch'), tool_name: 'apply_patch' };
@@ -239,7 +268,7 @@ describe('the hook', () => {
     });
     expect(await at('SessionStart', 'resume')).toEqual(SILENT);
 
-    await box.run(['history', 'erase', '--project']);
+    await box.run(['history', 'erase', '--yes', '--project']);
     expect(await at('SessionStart', 'startup')).toEqual(SILENT);
   });
 });

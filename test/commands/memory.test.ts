@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, lstatSync, readFileSync, statSync, symlinkSync } from 'node:fs';
+import { chmodSync, existsSync, linkSync, lstatSync, readFileSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { project } from '../support/lessons.ts';
@@ -33,6 +33,14 @@ describe('memory apply', () => {
     expect(statSync(path).mode & 0o777).toBe(0o664);
     expect((await shop.says('thanks, now add a footer').run(APPLY)).stdout).toBe('AGENTS.md is up to date.\n');
     expect(readFileSync(path, 'latin1')).toBe(written);
+  });
+
+  test('keeps two names of one file together', async () => {
+    const shop = project().says(RULE);
+    linkSync(shop.write('AGENTS.md', `${START}\n${'stale '.repeat(200)}\n${END}\n`), join(shop.project, 'CLAUDE.md'));
+    await shop.run(APPLY);
+    expect(shop.read('CLAUDE.md').endsWith(`- ${RULE}\n${END}\n`)).toBe(true);
+    expect(shop.read('AGENTS.md')).toBe(shop.read('CLAUDE.md'));
   });
 
   test('a lesson cannot end the block or import a file, and markers in a fence are an example', async () => {

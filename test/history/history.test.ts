@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { fakeToken, hook, shellCall, storeOf } from '../support/always-on.ts';
@@ -190,7 +190,7 @@ describe('the store', () => {
     const file = part === 'sessions' ? entriesIn(box)[0] : join(storeOf(box), part);
     writeFileSync(file, readFileSync(file, 'utf8').replace(/"version": ?1/, '"version":99'));
     const before = box.files(storeOf(box));
-    for (const args of [[], ['history', 'erase', '--project'], ['watch', '--once']])
+    for (const args of [[], ['history', 'erase', '--yes', '--project'], ['watch', '--once']])
       expect(await box.run(args)).toMatchObject({ code: 1, stderr: expect.stringContaining('format version 99') });
     expect(box.files(storeOf(box))).toEqual(before);
   });
@@ -229,7 +229,7 @@ describe('a project that was moved', () => {
     box.save(unwanted);
     const file = box.save(steered(box));
     await hook(box, shellCall(box, 'logged', 'echo before'));
-    await box.run(['history', 'erase', '--session', unwanted.id]);
+    await box.run(['history', 'erase', '--yes', '--session', unwanted.id]);
     const before = JSON.parse((await box.run(['--json'])).stdout);
     const store = storeOf(box);
     rmSync(file);
@@ -264,9 +264,28 @@ describe('a project that was moved', () => {
     expect(box.files(join(store, '..'))).toEqual(before);
   });
 
+  test('adopts its history though a link was left in the old place', async () => {
+    const { box, before, cwd, run } = await moved();
+    symlinkSync(cwd, box.project);
+    box.save(box.session({ name: 'unread', start: '2026-12-05T09:00:00Z' }).prompt('Add a footer'));
+    expect((await run('history', 'adopt', box.project)).code).toBe(0);
+    expect(promptsIn(JSON.parse((await run('--json')).stdout))).toEqual([...promptsIn(before), 'Add a footer']);
+  });
+
+  test('adopts the transcripts of a place that steerlog never ran in', async () => {
+    const box = sandbox();
+    box.save(box.session().prompt('Add a footer'));
+    const cwd = join(box.home, 'market');
+    renameSync(box.project, cwd);
+    expect((await box.run(['history', 'adopt', '~/shop'], { cwd })).code).toBe(0);
+    expect(promptsIn(JSON.parse((await box.run(['--json'], { cwd })).stdout))).toEqual(['Add a footer']);
+  });
+
   test('can be erased by its old path', async () => {
     const { box, store, run } = await moved();
-    expect((await run('history', 'erase', '--project', '--dir', box.project)).stdout).toContain('Erased 2 sessions');
+    expect((await run('history', 'erase', '--yes', '--project', '--dir', box.project)).stdout).toContain(
+      'Erased 2 sessions',
+    );
     expect(Object.values(box.files(store)).join()).not.toMatch(/checkout form|echo before/);
   });
 });
@@ -294,6 +313,34 @@ describe('history erase', () => {
     return { box, old, recent, everything };
   }
 
+  test('erases nothing with no terminal to ask in', async () => {
+    const { box, everything } = await twoSessions();
+    const before = everything();
+    const { code, stderr } = await box.run(['history', 'erase', '--project'], { input: 'n\n' });
+    expect([code, stderr, everything()]).toEqual([2, expect.stringContaining('--yes'), before]);
+  });
+
+  test('keeps what a session with no times of its own does afterwards', async () => {
+    const box = sandbox();
+    const start = '# aider chat started at 2026-12-01 10:00:00\n\n#### Plan the walrus merger\n\nok\n';
+    box.write('.aider.chat.history.md', start);
+    await box.run(['history', 'erase', '--yes', '--project']);
+    box.write('.aider.chat.history.md', `${start}\n#### Add a footer\n\nok\n`);
+    for (let run = 0; run < 2; run++) expect(promptsIn(await box.report())).toEqual(['Add a footer']);
+  });
+
+  test.each(['lib', '.'])('in %s, also erases from the repository around or within', async (place) => {
+    const box = sandbox();
+    for (const folder of ['.git', 'lib/.git']) box.write(join(folder, 'HEAD'), '');
+    const inner = box.session({ name: 'inner', cwd: join(box.project, 'lib') }).prompt('Plan the walrus merger');
+    for (const session of [inner, box.session().prompt('Add a footer')]) box.save(session);
+    const run = (folder, ...args) => box.run(args, { cwd: join(box.project, folder) });
+    for (const folder of ['.', 'lib']) expect((await run(folder, '--json')).stdout).toContain('walrus');
+    await run(place, 'history', 'erase', '--yes', '--session', inner.id);
+    expect(Object.values(box.files(join(storeOf(box), '..'))).join()).not.toContain('walrus');
+    expect(promptsIn(JSON.parse((await run('.', '--json')).stdout))).toEqual(['Add a footer']);
+  });
+
   test.each([
     ['session', ({ id }) => ['--session', id.slice(0, 8)]],
     ['date', () => ['--before', '2026-11-01']],
@@ -301,7 +348,7 @@ describe('history erase', () => {
     const { box, old, everything } = await twoSessions();
     expect((await box.run(['history', 'erase', '--dry-run', ...flags(old)])).stdout).toContain('would erase 1 session');
     expect(everything()).toContain('walrus');
-    expect((await box.run(['history', 'erase', ...flags(old)])).stdout).toContain('Erased 1 session');
+    expect((await box.run(['history', 'erase', '--yes', ...flags(old)])).stdout).toContain('Erased 1 session');
     expect(everything()).not.toContain('walrus');
     box.save(old);
     await box.run();
@@ -312,7 +359,7 @@ describe('history erase', () => {
 
   test('by project leaves nothing to trace, and what a session does later is new', async () => {
     const { box, recent, everything } = await twoSessions();
-    await box.run(['history', 'erase', '--project']);
+    await box.run(['history', 'erase', '--yes', '--project']);
     expect(everything()).not.toMatch(/walrus|search/);
     expect((await box.run()).code).toBe(3);
     const timestamp = '2100-01-01T00:00:00Z';
@@ -334,7 +381,7 @@ describe('history erase', () => {
         message: { role: 'user', content: 'Go on with the budget' },
       });
       for (const session of [old, fork]) box.save(session);
-      await box.run(['history', 'erase', '--session', { old, fork }[erased].id]);
+      await box.run(['history', 'erase', '--yes', '--session', { old, fork }[erased].id]);
       expect(promptsIn(await box.report())).toEqual([left]);
     }
   });
@@ -342,15 +389,15 @@ describe('history erase', () => {
   test('spares a session that shares the short id of the shared log', async () => {
     const box = sandbox();
     for (const id of ['01a2d4c4-aaaa', '01a2d4c4-bbbb']) await hook(box, shellCall(box, id, `echo ${id}`));
-    expect((await box.run(['history', 'erase', '--session', '01a2d4c4'])).code).toBe(2);
-    await box.run(['history', 'erase', '--session', '01a2d4c4-a']);
+    expect((await box.run(['history', 'erase', '--yes', '--session', '01a2d4c4'])).code).toBe(2);
+    await box.run(['history', 'erase', '--yes', '--session', '01a2d4c4-a']);
     expect(box.read(join(storeOf(box), 'log/session.log'))).toMatch(/^.* echo 01a2d4c4-bbbb\n$/);
   });
 
   test.each([[[]], [['--session', '']], [['--session', 'zz']], [['--all-projects']]])('refuses %j', async (flags) => {
     const box = sandbox();
     box.save(steered(box));
-    expect((await box.run(['history', 'erase', ...flags])).code).toBe(2);
+    expect((await box.run(['history', 'erase', '--yes', ...flags])).code).toBe(2);
     expect(promptsIn(await box.report())).not.toEqual([]);
   });
 });

@@ -1,6 +1,7 @@
 import { basename, resolve } from 'node:path';
 import { EXIT, SteerlogError } from '../../common/errors.ts';
 import { statOf } from '../../sources/folders.ts';
+import { withHome } from '../typed-values.ts';
 
 export interface AgentCommand {
   argv: string[];
@@ -37,7 +38,7 @@ function wordsIn(text: string): string[] {
       EXIT.usage,
     );
   }
-  return words.map((word) => word.replace(/"([^"]*)"|'([^']*)'/g, '$1$2'));
+  return words.map((word) => withHome(word).replace(/"([^"]*)"|'([^']*)'/g, '$1$2'));
 }
 
 const withDefaults = (args: string[], defaults: Defaults): string[] => [

@@ -7,14 +7,12 @@ import { statOf } from '../../sources/folders.ts';
 import { openFile } from '../../sources/open.ts';
 import { outputPath } from '../bundle.ts';
 import type { Context } from '../context.ts';
+import { KEPT_FILE } from '../outputs.ts';
 
 export interface CaseOptions {
   cases?: string[];
   outDir?: string;
 }
-
-/** The team's own cases, at the project's root. Only `eval keep` writes to it. */
-export const KEPT_FILE = 'steerlog.evals.jsonl';
 
 export async function readCaseText(path: string): Promise<string> {
   try {

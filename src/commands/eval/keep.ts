@@ -7,7 +7,8 @@ import { print } from '../../sinks/terminal.ts';
 import { statOf } from '../../sources/folders.ts';
 import { outputPath } from '../bundle.ts';
 import { type ContextOptions, openContext } from '../context.ts';
-import { type CaseOptions, chooseCases, KEPT_FILE, loadCases, pinned, readCaseText } from './cases.ts';
+import { KEPT_FILE } from '../outputs.ts';
+import { type CaseOptions, chooseCases, loadCases, pinned, readCaseText } from './cases.ts';
 
 export async function keep(ids: string[], options: CaseOptions & ContextOptions & { into?: string }): Promise<void> {
   const context = openContext(options);

@@ -1,16 +1,18 @@
 import { join, resolve } from 'node:path';
-import { EXIT, SteerlogError } from '../../common/errors.ts';
+import { SteerlogError } from '../../common/errors.ts';
 import { excerpt, plural } from '../../common/text.ts';
 import { commandText } from '../../formats/tools.ts';
 import type { CaseResult, EvalResults, Verdict } from '../../model/eval-results.ts';
 import type { EvalCase } from '../../model/report/evals.ts';
 import { plain } from '../../render/escape.ts';
 import { NEEDS_JUDGE, resultOf } from '../../report/evals/grading/grade.ts';
-import { isTerminal, printNote } from '../../sinks/terminal.ts';
+import { printNote } from '../../sinks/terminal.ts';
 import { readText } from '../../sources/folders.ts';
 import { gitIn } from '../../sources/worktree/git.ts';
 import { outputPath } from '../bundle.ts';
 import { type Context, type ContextOptions, openContext } from '../context.ts';
+import { confirm } from '../dialogue.ts';
+import { checkPlaceAhead } from '../outputs.ts';
 import { type AgentCommand, agentCommand } from './agent-command.ts';
 import { type CaseOptions, chooseCases, loadCases, pinned } from './cases.ts';
 import { replay } from './replay.ts';
@@ -61,8 +63,8 @@ function readMemory(context: Context, { memoryFile, outDir }: Options): string {
   return memory;
 }
 
-async function confirm(
-  { gate }: Context,
+async function announce(
+  context: Context,
   plans: Plan[],
   { argv }: AgentCommand,
   runsEach: number,
@@ -76,13 +78,9 @@ async function confirm(
     'Each run is in a throwaway clone, but has your environment and credentials, and may cost money. The cases:',
     ...ready.map(({ item, commit }) => `  ${item.id} at ${commit.slice(0, 7)}  ${excerpt(item.task, 70)}`),
   ];
-  printNote(gate.pass(`${plain(lines.join('\n'))}\n`));
-  if (options.yes) return;
-  if (!isTerminal('stdin') || !isTerminal('stderr'))
-    throw new SteerlogError('Nothing was run: there is no terminal to ask on. Add --yes to go ahead.', EXIT.usage);
-  const prompts = await import('@clack/prompts');
-  if ((await prompts.confirm({ message: 'Go ahead?', initialValue: false, output: process.stderr })) !== true)
-    throw new SteerlogError('Nothing was run.');
+  printNote(context.gate.pass(`${plain(lines.join('\n'))}\n`));
+  const question = { text: 'Go ahead?', initialValue: false, otherwise: 'Nothing was run' };
+  if (!options.yes && !(await confirm(context, question))) throw new SteerlogError(`${question.otherwise}.`);
 }
 
 function compare(cases: CaseResult[]): EvalResults['memory'] {
@@ -98,6 +96,7 @@ export async function run(ids: string[], options: Options): Promise<void> {
   const { project, machine } = context;
   const agent = agentCommand(options.agent, machine.cwd);
   const chosen = chooseCases(await loadCases(context, options), ids);
+  if (options.out) checkPlaceAhead(context, outputPath(context, options.out));
   if (gitIn(project, machine)(['rev-parse', '--git-dir']) === undefined)
     throw new SteerlogError(
       `Cases are replayed in a clone, and git finds no repository at ${project.root}. Run this in one, with git installed.`,
@@ -105,7 +104,7 @@ export async function run(ids: string[], options: Options): Promise<void> {
   const memory = options.withMemory ? readMemory(context, options) : undefined;
   const variants = memory ? [false, true] : [undefined];
   const plans = chosen.map((item) => planFor(item, ids.length > 0, context));
-  await confirm(context, plans, agent, options.repeat * variants.length, options);
+  await announce(context, plans, agent, options.repeat * variants.length, options);
 
   const stopper = new AbortController();
   const stop = (name: keyof typeof STOP_SIGNALS): void =>

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { EXIT, SteerlogError } from '../../common/errors.ts';
 import { shellWord } from '../../common/shell-word.ts';
+import { hookedFiles, rememberHookedFiles } from '../../history/hooked-files.ts';
 import { stateFolder } from '../../history/store.ts';
 import type { Machine } from '../../model/project.ts';
 import { writeSettings } from '../../sinks/hooks/settings-file.ts';
@@ -95,6 +96,11 @@ export function install(ids: string[], options: Options): void {
     makeCopy(packageRoot, copy);
     closing.push(`The hooks run from a copy of steerlog in ${copy}. Install again after an upgrade.`);
   }
+  if (!options.dryRun)
+    rememberHookedFiles(
+      machine,
+      changes.map(({ before }) => before.file),
+    );
   closing.push(`Commands are logged, with secrets masked, under ${join(stateFolder(machine), 'projects')}.`);
   if (!changes.some(({ before, hooks }) => hooks.some(({ event }) => event === before.agent.events.start)))
     closing.push('Add --memory to give each new session the memory of its project.');
@@ -111,8 +117,7 @@ export function uninstall(ids: string[], options: Options): void {
     ['The history and the command log were kept. `steerlog history erase` removes them.'],
     options,
   );
-  const isInUse = HOOKED_AGENTS.some((agent) =>
-    readText(join(folderOf(agent, machine), agent.file))?.includes('hook.cjs'),
-  );
+  const files = [...HOOKED_AGENTS.map((agent) => join(folderOf(agent, machine), agent.file)), ...hookedFiles(machine)];
+  const isInUse = files.some((file) => readText(file)?.includes('hook.cjs'));
   if (!options.dryRun && !isInUse) removeCopy(copyFolder(machine));
 }

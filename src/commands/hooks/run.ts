@@ -1,8 +1,8 @@
 import { basename, dirname, join } from 'node:path';
 import { errorCode, SteerlogError } from '../../common/errors.ts';
 import { type Fields, fieldsOf, listOf, parseJson, stringOf } from '../../common/json.ts';
-import { rememberProject } from '../../history/checkouts.ts';
-import { logCommand, maskInSession } from '../../history/command-log.ts';
+import { rememberProject, storedProjects } from '../../history/checkouts.ts';
+import { logCommand, maskAndLearn } from '../../history/command-log.ts';
 import { noteHookFailure } from '../../history/hook-failure.ts';
 import { dropReadyMemory, loadReadyMemory } from '../../history/ready-memory.ts';
 import { keyedHasher, storeFolder } from '../../history/store.ts';
@@ -13,7 +13,7 @@ import { answerAgent, readPayload } from '../../sinks/hooks/agent-pipe.ts';
 import { statOf } from '../../sources/folders.ts';
 import { HOOKED_AGENTS } from '../../sources/hooked-agents.ts';
 import { homeFolder } from '../../sources/machine.ts';
-import { findProject } from '../../sources/project.ts';
+import { findProject, owns } from '../../sources/project.ts';
 
 const MEMORY_WAIT_MS = 2500;
 
@@ -27,13 +27,17 @@ function machineOf(dist: string): Machine {
   return { cwd: home, home, platform, env };
 }
 
-/** The folder that the session started in. Claude Code's `cwd` follows each `cd`. */
-function projectOf(agent: HookedAgent, payload: Fields, machine: Machine): Project {
+/** Of the folder that the session started in. Claude Code's `cwd` follows each `cd`. */
+function projectOf(agent: HookedAgent, payload: Fields, machine: Machine): Project | undefined {
   const started = agent.id === 'claude' ? machine.env.CLAUDE_PROJECT_DIR : listOf(payload.workspace_roots)[0];
   const folders = [started, payload.cwd].flatMap((folder) => stringOf(folder) || []);
-  let cwd = folders.find(statOf) ?? folders[0] ?? process.cwd();
+  const given = folders.find(statOf) ?? folders[0] ?? process.cwd();
+  let cwd = given;
   while (!statOf(cwd)?.isDirectory() && dirname(cwd) !== cwd) cwd = dirname(cwd);
-  return findProject({ ...machine, cwd });
+  const project = findProject({ ...machine, cwd });
+  if (cwd === given || project.isGit) return project;
+  // The folder is gone, as a worktree is at its session's end. What lies above it may be no project at all.
+  return storedProjects(machine).find((stored) => statOf(stored.project.root) && owns(stored.project, given))?.project;
 }
 
 function commandIn(agent: HookedAgent, payload: Fields): string | undefined {
@@ -48,6 +52,7 @@ function handle(agent: HookedAgent, payload: Fields, machine: Machine, dist: str
   // Cursor also runs the hooks in Claude Code's settings.
   if (!Object.values(events).includes(event as string) || (payload.cursor_version && agent.id !== 'cursor')) return;
   const project = projectOf(agent, payload, machine);
+  if (!project) return;
   const store = storeFolder(machine, project);
   const session = stringOf(payload.conversation_id ?? payload.session_id) ?? '';
   const masker = new Masker(keyedHasher(machine), {});
@@ -60,7 +65,8 @@ function handle(agent: HookedAgent, payload: Fields, machine: Machine, dist: str
     rememberProject(store, project);
     logCommand(store, { ts: Date.now(), agent: logName, session, command }, masker);
   } else if (event === events.prompt) {
-    maskInSession(store, session, stringOf(payload.prompt) ?? '', masker);
+    rememberProject(store, project);
+    maskAndLearn(store, stringOf(payload.prompt) ?? '', masker);
   } else if (event === events.end) {
     dropReadyMemory(store);
     const { spawn } = process.getBuiltinModule('node:child_process');

@@ -1,12 +1,10 @@
 import { basename, resolve } from 'node:path';
 import { createPatch } from 'diff';
-import { EXIT, SteerlogError } from '../../common/errors.ts';
 import { BLOCK_START } from '../../common/memory-block.ts';
 import { normalizePath, relativeTo } from '../../common/paths.ts';
 import type { Report } from '../../model/report/report.ts';
 import { renderBlock, untrustedNotice } from '../../render/memory.ts';
 import { readInstructionFile, withBlock, writeBlock } from '../../sinks/instruction-file.ts';
-import { isTerminal } from '../../sinks/terminal.ts';
 import { type Context, openContext } from '../context.ts';
 import { confirm, say } from '../dialogue.ts';
 import type { InputOptions } from '../input-options.ts';
@@ -48,13 +46,8 @@ export async function apply(options: ApplyOptions): Promise<void> {
   const [before = '', after = ''] = [file.content, changed].map((bytes) => Buffer.from(bytes, 'latin1').toString());
   say(context, createPatch(name, before, after, undefined, undefined, { context: 2 }).replace(/^Index: .*\n=+\n/, ''));
   if (options.dryRun) return;
-  if (!options.yes && !(isTerminal('stdin') && isTerminal('stderr')))
-    throw new SteerlogError(
-      `${name} was not changed, since there is no terminal to ask in. Add --yes to write it.`,
-      EXIT.usage,
-    );
-  if (!options.yes && !(await confirm(context, `Write this to ${name}?`, true)))
-    return say(context, `${name} was not changed.`);
+  const question = { text: `Write this to ${name}?`, initialValue: true, otherwise: `${name} was not changed` };
+  if (!options.yes && !(await confirm(context, question))) return say(context, `${question.otherwise}.`);
   writeBlock(file, block, project.root);
   say(context, `Wrote ${name}.`);
 }

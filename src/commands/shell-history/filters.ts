@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { hostTest } from '../../actions/hosts.ts';
 import { parseScript } from '../../actions/index.ts';
 import { installOf, isPackage, stemOf } from '../../actions/installs.ts';
 import { EXIT, SteerlogError } from '../../common/errors.ts';
@@ -76,8 +77,8 @@ export function touching(path: string, home: string): DeedTest {
 
 /** Commands that contact this host or one of its subdomains. */
 export function contacting(given: string): DeedTest {
-  const host = (URL.canParse(given) && new URL(given).hostname) || given.toLowerCase();
-  return parsed(holds(host, true), ({ hosts }) => hosts.some((name) => name === host || name.endsWith(`.${host}`)));
+  const { host, isIt } = hostTest(given);
+  return parsed(holds(host, true), ({ hosts }) => hosts.some(isIt));
 }
 
 export const installing = (wanted: string): DeedTest =>

@@ -2,10 +2,12 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { unique } from '../../common/collections.ts';
 import { SteerlogError } from '../../common/errors.ts';
 import { fileId, shortId } from '../../common/log-line.ts';
+import { withoutCopies } from '../../formats/copies.ts';
 import { type Indexed, indexHistory, indexOf } from '../../history/command-index.ts';
 import { logFolder } from '../../history/command-log.ts';
 import { loadErased } from '../../history/erased.ts';
 import { History } from '../../history/history.ts';
+import { loadPasswords, passwordsOf } from '../../history/passwords.ts';
 import { parseLog, readLogFolder } from '../../history/read-log.ts';
 import type { Discovery } from '../../model/project.ts';
 import type { CommandTable, ProjectCommands } from '../../model/shell-history.ts';
@@ -27,11 +29,11 @@ export interface Gathered extends ProjectCommands {
   mask: Mask;
 }
 
-function gathered(context: Context, root: string, indexed: Indexed[], logs: CommandTable[]): Gathered {
+function gathered(context: Context, { project, store }: Context, indexed: Indexed[], logs: CommandTable[]): Gathered {
   const tables = indexed.flatMap((entry) => entry.tables).concat(logs);
-  const secrets = [...new Map(indexed.flatMap((entry) => entry.secrets).map((secret) => [secret.id, secret])).values()];
+  const secrets = passwordsOf([{ secrets: loadPasswords(store).known }, ...indexed]);
   context.gate.learn(tables, secrets);
-  return { root, tables, mask: (commands) => context.masker.mask(commands, secrets).masked };
+  return { root: project.mainRoot, tables, mask: (commands) => context.masker.mask(commands, secrets).masked };
 }
 
 /** Coograph's files are not steerlog's to change, so what was erased is left out as they are read. */
@@ -59,7 +61,7 @@ async function ofProject(context: Context, owner: Context, discoveries: Discover
   ]);
   noteHistory(owner, history, indexed.length > 0);
   const transcripts = indexed.flatMap(({ tables }) => tables);
-  return gathered(context, project.mainRoot, indexed, logsOf(owner, transcripts));
+  return gathered(context, owner, indexed, logsOf(owner, transcripts));
 }
 
 function namedLog(path: string, cwd: string): CommandTable[] {
@@ -77,8 +79,10 @@ export async function gatherCommands(context: Context, { allProjects, file, log 
   const { project, machine } = context;
   if (file || log) {
     const reads = file ? (await loadSessions(context, { file })).reads : [];
+    const counted = new Set(withoutCopies(reads.flatMap(({ transcripts }) => transcripts)));
+    for (const read of reads) read.transcripts = read.transcripts.filter((transcript) => counted.has(transcript));
     const logs = (log ?? []).flatMap((path) => namedLog(resolve(machine.cwd, path), project.root));
-    return [gathered(context, project.mainRoot, reads.map(indexOf), logs)];
+    return [gathered(context, context, reads.map(indexOf), logs)];
   }
   if (!allProjects) return [await ofProject(context, context, await discover(project, machine))];
   const all: Gathered[] = [];

@@ -49,12 +49,6 @@ function parseCount(text: string): number {
   return Number(text);
 }
 
-/** An unset shell variable must not turn a filter off. */
-function parseFilled(text: string): string {
-  if (text.trim() === '') throw new InvalidArgumentError('It is empty.');
-  return text;
-}
-
 async function queryOf({ machine }: Context, pattern: string | undefined, options: Options): Promise<CommandQuery> {
   const { since, until, path, host, installed, manifestInstalls, ignoreCase } = options;
   if (since !== undefined && until !== undefined && since > until)
@@ -130,14 +124,14 @@ export function define(command: Command): void {
     .optionsGroup('Which commands:')
     .option('-F, --fixed-strings', 'the pattern is plain text')
     .option('-i, --ignore-case', 'the pattern matches in any case')
-    .option('--session <id>', 'of the sessions whose ids start with this', parseFilled)
-    .option('--agent <name>', 'of this agent', parseFilled)
+    .option('--session <id>', 'of the sessions whose ids start with this')
+    .option('--agent <name>', 'of this agent')
     .option('--since <time>', 'from this day or time on, as YYYY-MM-DD [HH:MM[:SS]]', parseTime)
     .option('--until <time>', 'up to and including this day or time', parseEnd)
     .addOption(new Option('--outcome <outcome>', 'that ended so').choices(OUTCOMES))
-    .option('--path <path>', 'that touch this file, or anything in this folder', parseFilled)
-    .option('--host <host>', 'that name this host or a subdomain as the one to contact', parseFilled)
-    .option('--installed <package>', 'that install this package, as NAME or NAME@VERSION', parseFilled)
+    .option('--path <path>', 'that touch this file, or anything in this folder')
+    .option('--host <host>', 'that name this host or a subdomain as the one to contact')
+    .option('--installed <package>', 'that install this package, as NAME or NAME@VERSION')
     .option('--manifest-installs', 'that install what a manifest or lock file lists')
     .optionsGroup('Answer:')
     .option('--by-session', 'the sessions that ran them, by count')

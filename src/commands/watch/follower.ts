@@ -1,4 +1,5 @@
 import { unique } from '../../common/collections.ts';
+import { withoutCopies } from '../../formats/copies.ts';
 import type { Masked } from '../../history/entry.ts';
 import { loadErased, withoutErased } from '../../history/erased.ts';
 import { entryName, History } from '../../history/history.ts';
@@ -88,7 +89,7 @@ export class Follower {
   sessions({ store, gate }: Context, ids: Set<string>): Session[] {
     const erased = loadErased(store);
     const reads = [...this.reads.values()].map((read) => withoutErased(read, erased));
-    const all = joinSessions(reads.flatMap(({ transcripts }) => transcripts));
+    const all = joinSessions(withoutCopies(reads.flatMap(({ transcripts }) => transcripts)));
     gate.learn(
       all,
       reads.flatMap(({ secrets }) => secrets),

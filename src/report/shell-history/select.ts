@@ -77,13 +77,19 @@ function dropCopies(selections: Selection[]): void {
   }
 }
 
+const isNearer = (other: CommandTable, { session, distance = 0 }: CommandTable): boolean =>
+  other.session === session && other.commands.length > 0 && (other.distance ?? distance) < distance;
+
 const RANK = { transcript: 0, log: 1, foreign: 2 };
 
 /** The commands that a query asks for. One that a transcript and a log both hold is taken once, with its outcome. */
 export function selectCommands({ root, tables }: ProjectCommands, query: CommandQuery, mask: Mask): Selection[] {
   const byShortId = groupBy(tables, ({ session }) => shortId(session));
   const selections = tables.map((table): Selection => {
-    if (table.source === 'transcript') return { root, table, rows: rowsOf(table, query) };
+    if (table.source === 'transcript') {
+      const isRetold = table.distance && byShortId.get(shortId(table.session))?.some((other) => isNearer(other, table));
+      return { root, table, rows: isRetold ? [] : rowsOf(table, query) };
+    }
     const related = (byShortId.get(table.session.slice(0, 8)) ?? []).filter(
       ({ session, source }) =>
         RANK[source] < RANK[table.source] && (table.session.length === 8 || fileId(session) === table.session),

@@ -1,7 +1,7 @@
-import { readFileSync, realpathSync, rmSync } from 'node:fs';
+import { lstatSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { errorCode, fileError, SteerlogError } from '../../common/errors.ts';
-import { writePrivateFiles } from '../../history/private-file.ts';
 import { statOf } from '../../sources/folders.ts';
+import { writeUsersFile } from '../users-file.ts';
 
 /** Only a file that is absent gives nothing: one that cannot be read must not be taken for empty and replaced. */
 export function readSettings(path: string): string | undefined {
@@ -10,6 +10,8 @@ export function readSettings(path: string): string | undefined {
   try {
     return new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(readFileSync(path));
   } catch (error) {
+    if (errorCode(error) === 'ENOENT' && lstatSync(path, { throwIfNoEntry: false }))
+      throw new SteerlogError(`${path} is a link that leads nowhere. Nothing was changed. Mend it and run again.`);
     if (errorCode(error) === 'ENOENT') return undefined;
     if (errorCode(error) === 'ERR_ENCODING_INVALID_ENCODED_DATA')
       throw new SteerlogError(`${path} is not saved as UTF-8. Nothing was changed. Save it as UTF-8 and run again.`);
@@ -24,5 +26,5 @@ export function writeSettings(path: string, text: string | undefined): void {
     return;
   }
   const target = statOf(path) ? realpathSync(path) : path;
-  writePrivateFiles([{ path: target, content: text, mode: statOf(target)?.mode }], { durable: true });
+  writeUsersFile(target, text, statOf(target)?.mode);
 }
