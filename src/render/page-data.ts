@@ -80,9 +80,9 @@ export function pageDataOf(report: Redacted<Report>): Lazy<PageData> {
     const { text, inputTokens, outputTokens } = node;
     const cached = node.cacheReadTokens + node.cacheWriteTokens;
     const actions: PageAction[] = [];
-    for (const { tool, command, pattern, file, line, outcome } of node.actions) {
+    for (const { tool, command, pattern, url, file, line, outcome } of node.actions) {
       if (actions.length >= MOST_ACTIONS && outcome === 'ok' && !flaggedLines.has(line)) continue;
-      const subject = pattern && file ? `${pattern} in ${file}` : (command ?? pattern ?? file ?? '');
+      const subject = pattern && file ? `${pattern} in ${file}` : (command ?? pattern ?? url ?? file ?? '');
       const action: PageAction = [word(tool ?? ''), subject, line];
       if (outcome !== 'ok') action.push(outcome);
       actions.push(action);

@@ -27,6 +27,7 @@ function nodeAction({ call, reads, writes, deletes }: Action, roots: string[]): 
     file: file === undefined ? null : relativeTo(roots, file),
     command: call.command ? excerpt(call.command, COMMAND_LENGTH) : null,
     pattern: call.pattern ? excerpt(call.pattern, COMMAND_LENGTH) : undefined,
+    url: call.url ? excerpt(call.url, COMMAND_LENGTH) : undefined,
     model: call.model ?? null,
     outcome: call.outcome,
     line: call.line,

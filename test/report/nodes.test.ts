@@ -30,3 +30,8 @@ test("a node's reply is the agent's, not a subagent's that ended later", () => {
 test('a reply names the model where no usage does', () => {
   expect(nodeAfter([{ kind: 'reply', text: 'Added.', model: 'gpt-4o' }]).model).toBe('gpt-4o');
 });
+
+test('a fetch shows its address', () => {
+  const fetch = { kind: 'call', verb: 'fetch', tool: 'WebFetch', outcome: 'ok', url: 'https://example.com/docs' };
+  expect(nodeAfter([fetch]).actions[0].url).toBe('https://example.com/docs');
+});

@@ -30,6 +30,7 @@ export const NodeAction = Type.Object({
   file: OrNull(Text()),
   command: OrNull(Text('The start of the command; the transcript line has all of it.')),
   pattern: Type.Optional(Text('What a search looked for.')),
+  url: Type.Optional(Text('What a fetch asked for.')),
   model: OrNull(Text()),
   outcome: OutcomeName,
   line: Count(),
