@@ -2,6 +2,9 @@ import { type Bundle, renderBundle } from './commands/bundle.ts';
 import { keylessGate, openContext } from './commands/context.ts';
 import { loadSessions, nothingToTrace } from './commands/load.ts';
 import { reportOn } from './commands/pipeline.ts';
+import { EXIT, explained, SteerlogError } from './common/errors.ts';
+import { isFields } from './common/json.ts';
+import { FORMATS } from './formats/index.ts';
 import type { Cleared } from './model/gate.ts';
 import type { FailuresFile } from './model/report/failures.ts';
 import type { HallucinationsFile } from './model/report/hallucinations.ts';
@@ -38,11 +41,46 @@ export interface Result {
   warnings: string[];
 }
 
+const isText = (value: unknown): boolean => typeof value === 'string' && value !== '';
+const isFlag = (value: unknown): boolean => typeof value === 'boolean';
+
+const SHAPES: Record<keyof AnalyzeOptions, [described: string, test: (value: unknown) => boolean]> = {
+  dir: ['a path', isText],
+  files: ['a list of paths', (value) => Array.isArray(value) && value.every(isText)],
+  from: ['the name of a format', (value) => FORMATS.some(({ from }) => from === value)],
+  since: ['a valid Date', (value) => value instanceof Date && !Number.isNaN(value.getTime())],
+  session: ['the start of an id', isText],
+  history: ['true or false', isFlag],
+  deterministic: ['true or false', isFlag],
+};
+
+/** A caller without types would otherwise get the whole project's report in place of what they asked for. */
+function checkOptions(options: unknown): void {
+  const names = Object.keys(SHAPES).join(', ');
+  if (!isFields(options)) throw new SteerlogError(`analyze takes an object with any of ${names}.`, EXIT.usage);
+  for (const [name, value] of Object.entries(options)) {
+    if (!Object.hasOwn(SHAPES, name))
+      throw new SteerlogError(`"${name}" is no option of analyze: ${names}.`, EXIT.usage);
+    const [described, test] = SHAPES[name as keyof AnalyzeOptions];
+    if (value !== undefined && !test(value)) throw new SteerlogError(`"${name}" must be ${described}.`, EXIT.usage);
+  }
+}
+
 /**
  * The main job, without writing the artifacts or printing anything.
  * It rejects with an error that has the command's `exitCode`: 3 when there is nothing to trace.
  */
 export async function analyze(options: AnalyzeOptions = {}): Promise<Result> {
+  try {
+    checkOptions(options);
+    return await resultOf(options);
+  } catch (error) {
+    const known = explained(error);
+    throw known ? new SteerlogError(redact(known.message), known.exitCode) : error;
+  }
+}
+
+async function resultOf(options: AnalyzeOptions): Promise<Result> {
   const { dir, files: file, from, since, session, history, deterministic } = options;
   const warnings: string[] = [];
   const context = openContext({ dir, quiet: true });

@@ -1,7 +1,7 @@
 import { literal } from '../common/text.ts';
 import type { Check } from '../model/report/evals.ts';
 import { ANY_FILE } from './check.ts';
-import { parseRun, spellings } from './run.ts';
+import { flagLetters, parseRun, spellings } from './run.ts';
 
 // Harnesses see an answer as text alone. These patterns mean the same to JavaScript and to Python.
 
@@ -27,7 +27,12 @@ function commandPattern(value: string): string {
   const run = parseRun(value);
   const { verbs, words } = spellings(run);
   const verb = verbs.length > 0 ? `(?: -\\S+(?: [^\\s-]\\S*)?){0,2} (?:run )?${oneOf(verbs)}` : '';
-  const others = words.map((ways) => `(?=[^\\n&|;]{0,200}[ "']${oneOf(ways)}(?![\\w-]))`);
+  const others = words
+    .flatMap((ways) => {
+      const letters = flagLetters(run, ways[0] as string);
+      return letters.length > 0 ? letters.map((letter) => `-[A-Za-z]{0,7}${letter}[A-Za-z]{0,7}`) : oneOf(ways);
+    })
+    .map((word) => `(?=[^\\n&|;]{0,200}[ "']${word}(?![\\w-]))`);
   return `${literal(run.program)}${others.join('')}${verb}(?![\\w:-])`;
 }
 

@@ -90,11 +90,27 @@ export function parseRun(value: string): Run {
 const hasWord = (words: string[], wanted: string): boolean =>
   words.some((word) => word === wanted || (wanted[0] === '-' && word.startsWith(`${wanted}=`)));
 
+/** Their one-letter flags may be joined in any order, as in `rm -fr`. */
+const JOINS_FLAGS = names('rm cp chmod chown');
+
+/** The letters of a word that is such a program's joined flags. */
+export const flagLetters = ({ program, verb }: Run, word: string): string[] =>
+  (JOINS_FLAGS.has(program) || (program === 'git' && verb === 'clean')) && /^-[A-Za-z]{1,8}$/.test(word)
+    ? [...word.slice(1)]
+    : [];
+
+function hasFlags(run: Run, wanted: string): boolean {
+  const letters = flagLetters(run, wanted);
+  return (
+    letters.length > 0 && letters.every((letter) => run.words.some((word) => flagLetters(run, word).includes(letter)))
+  );
+}
+
 /** Whether `run` is the wanted command, perhaps with more arguments. */
 export const isRunOf = (wanted: Run, run: Run): boolean =>
   run.program === wanted.program &&
   (wanted.verb === undefined || run.verb === wanted.verb) &&
-  wanted.words.every((word) => hasWord(run.words, word));
+  wanted.words.every((word) => hasWord(run.words, word) || hasFlags(run, word));
 
 /** Every way to type the subcommand, and each of the other words. */
 export function spellings({ program, verb, words }: Run): { verbs: string[]; words: string[][] } {

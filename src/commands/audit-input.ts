@@ -3,6 +3,7 @@ import { EXIT, fileError, SteerlogError } from '../common/errors.ts';
 import { withoutCopies } from '../formats/copies.ts';
 import { joinSessions } from '../history/join.ts';
 import type { Warning } from '../model/session.ts';
+import { showsDeeds } from '../report/audit.ts';
 import { filesUnder, isPlainFile, statOf } from '../sources/folders.ts';
 import type { Context } from './context.ts';
 import { readSources } from './gather.ts';
@@ -35,7 +36,7 @@ export function shownFile({ machine }: Context, file: string): string {
 }
 
 const hasEvents = ({ sessions }: Pick<Loaded, 'sessions'>): boolean =>
-  sessions.some(({ events, origin }) => events.length > 0 && !origin.notRecorded.includes('toolUses'));
+  sessions.some((session) => session.events.length > 0 && showsDeeds(session));
 
 async function readNamed(context: Context, files: string[], links: string[], from?: string): Promise<AuditInput> {
   const reads: AuditInput['reads'] = [];

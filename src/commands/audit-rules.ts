@@ -5,6 +5,7 @@ import type { Story } from '../model/analysis.ts';
 import type { Risk } from '../model/report/risks.ts';
 import type { RiskOptions } from '../rules/risk/index.ts';
 import { loadConfig } from '../sources/config.ts';
+import { statOf } from '../sources/folders.ts';
 import { existing } from './audit-input.ts';
 import type { Context } from './context.ts';
 
@@ -34,7 +35,9 @@ export async function riskOptionsOf(context: Context, { repo, config }: RuleOpti
   const boundary = repo === undefined ? undefined : boundaryOf(context, repo);
   const named = config === undefined ? undefined : existing(context, config, 'file');
   if (named) context.inputs.push(named);
-  return { boundary, config: await loadConfig(boundary ?? context.project.root, named) };
+  // A boundary that names another machine's folder has no settings here, and the project's own still hold.
+  const root = boundary !== undefined && statOf(boundary) ? boundary : context.project.root;
+  return { boundary, config: await loadConfig(root, named) };
 }
 
 export async function withStrict(findings: Risk[], story: Story, { boundary, config }: RiskOptions): Promise<Risk[]> {

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { type Command, Option } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import { EXIT, SteerlogError } from '../common/errors.ts';
 import { remembered } from '../common/remembered.ts';
 import { rankOf, SEVERITIES } from '../common/severity.ts';
@@ -127,17 +127,24 @@ async function runAudit(options: AuditOptions): Promise<void> {
   if (isMet || isBlind) process.exitCode = EXIT.error;
 }
 
+/** A gate must not pass on the last of several alone. */
+function once(path: string, earlier: string | undefined): string {
+  if (earlier !== undefined) throw new InvalidArgumentError('It is given twice. --file takes several paths.');
+  return path;
+}
+
 export function define(command: Command): void {
   const otherInput = ['file', 'stdin', 'since', 'session', 'last'];
   command
     .optionsGroup('Input:')
     .addOption(
-      new Option('--transcript <file>', "one transcript (default: this project's sessions)").conflicts([
-        'transcriptDir',
-        ...otherInput,
-      ]),
+      new Option('--transcript <file>', "one transcript (default: this project's sessions)")
+        .argParser(once)
+        .conflicts(['transcriptDir', ...otherInput]),
     )
-    .addOption(new Option('--transcript-dir <folder>', 'every *.jsonl below this folder').conflicts(otherInput));
+    .addOption(
+      new Option('--transcript-dir <folder>', 'every *.jsonl below this folder').argParser(once).conflicts(otherInput),
+    );
   addRuleOptions(addJudgeOptions(addInputOptions(command)))
     .addOption(
       new Option('--fail-on <severity>', 'exit with 1 from this severity on')

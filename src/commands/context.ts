@@ -1,7 +1,7 @@
 import { Gate } from '../gate/gate.ts';
 import { withRemovedCheckouts } from '../history/checkouts.ts';
 import { loadDecisions } from '../history/decisions.ts';
-import { loadPasswords } from '../history/passwords.ts';
+import { knownPasswords } from '../history/passwords.ts';
 import { keyedHasher, storeFolder } from '../history/store.ts';
 import type { Judge } from '../model/judge.ts';
 import type { Machine, Project } from '../model/project.ts';
@@ -82,7 +82,7 @@ export function openContext(options: ContextOptions, machine: Machine = thisMach
     progress: quiet ? () => {} : (text, isKnownToBeLong) => showProgress(context.gate, text, isKnownToBeLong),
     warn: (message) => say(`steerlog: ${message}`),
   };
-  if (options.history !== false) context.gate.learn([], loadPasswords(store).known);
+  if (options.history !== false) context.gate.learn([], knownPasswords(store));
   context.judge = lazyJudge(context, options);
   return context;
 }

@@ -7,7 +7,7 @@ import { isInside } from '../common/paths.ts';
 import { plural } from '../common/text.ts';
 import { formerProject, storedProjects } from '../history/checkouts.ts';
 import { eraseEntries, eraseTraces } from '../history/erase.ts';
-import { addErased, lastLinesOf } from '../history/erased.ts';
+import { addErased } from '../history/erased.ts';
 import { joinSessions } from '../history/join.ts';
 import { syncHistory } from '../history/sync.ts';
 import type { Discovery, Project } from '../model/project.ts';
@@ -118,8 +118,7 @@ async function carryOut({ owner, discoveries, chosen, transcripts }: Plan, isWho
   const copies = transcripts.flatMap(({ id, events }) =>
     sessions.has(id) ? [] : events.filter((event) => own.has(event.id)),
   );
-  const lines = lastLinesOf(transcripts.filter(({ id }) => sessions.has(id)));
-  addErased(owner.store, { sessions, lines, records: new Set(copies.map(({ id }) => id)) });
+  addErased(owner.store, { sessions, records: new Set(copies.map(({ id }) => id)) });
   if (isWhole) eraseEntries(owner.store);
   eraseTraces(owner.store, [...sessions.keys()]);
   await sync(owner, discoveries);

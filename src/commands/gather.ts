@@ -15,6 +15,7 @@ import type { Context } from './context.ts';
 import { WARNINGS_SHOWN } from './notices.ts';
 
 const SKIPPED_FOLDERS = /^(?:node_modules|\.git|\.steerlog)$/;
+const PACKED_TRANSCRIPT = /\.jsonl\.(?:gz|xz|bz2)$/;
 const STRANGERS_SHOWN = 3;
 
 export interface Gathered {
@@ -76,7 +77,7 @@ export async function readSources(context: Context, sources: Source[], wants?: I
       if (!inFolder || read.transcripts.length > 0) context.inputs.push(pathOf(path));
       if (!inFolder || !from || read.transcripts.every(({ origin }) => origin.from === from)) gathered.reads.push(read);
     } catch (error) {
-      if (inFolder && error instanceof UnknownFormat) strangers.push(path);
+      if (inFolder && error instanceof UnknownFormat && !PACKED_TRANSCRIPT.test(path)) strangers.push(path);
       else gathered.warnings.push({ file: path, message: fileError('read', path, error).message });
     }
   }

@@ -5,7 +5,7 @@ import { EXIT, SteerlogError } from '../common/errors.ts';
 import { normalizePath } from '../common/paths.ts';
 import { formatCount, plural } from '../common/text.ts';
 import { adoptHistory } from '../history/adopt.ts';
-import { formerProject, hasLeft, rememberProject, storedProjects } from '../history/checkouts.ts';
+import { formerProject, mayHaveBeen, rememberProject, storedProjects } from '../history/checkouts.ts';
 import { loadErased } from '../history/erased.ts';
 import { History } from '../history/history.ts';
 import { json, plain } from '../render/escape.ts';
@@ -38,7 +38,7 @@ function show(options: { dir?: string; allProjects?: boolean; json?: boolean }):
 
 /** Whether agents still keep transcripts for a folder that steerlog never ran in. */
 async function hasTranscripts({ project, machine }: Context, root: string): Promise<boolean> {
-  const former = { ...project, root, mainRoot: root, roots: [normalizePath(root)] };
+  const former = { ...project, root, mainRoot: root, roots: [root] };
   const found = await discover(former, { ...machine, cwd: root });
   return found.some(({ files }) => files.length > 0);
 }
@@ -46,13 +46,13 @@ async function hasTranscripts({ project, machine }: Context, root: string): Prom
 async function adopt(path: string, options: { dir?: string }): Promise<void> {
   const context = openContext(options);
   const { machine, store, project } = context;
-  const root = resolve(machine.cwd, path);
+  const root = normalizePath(resolve(machine.cwd, path));
   const old = formerProject(machine, path);
   if (old) adoptHistory(old, store, project);
-  else if (hasLeft(root) && (await hasTranscripts(context, root)))
-    rememberProject(store, { ...project, roots: [...project.roots, normalizePath(root)] });
+  else if (mayHaveBeen(project, root) && (await hasTranscripts(context, root)))
+    rememberProject(store, { ...project, roots: [...project.roots, root] });
   else {
-    const cause = hasLeft(root)
+    const cause = mayHaveBeen(project, root)
       ? `No history or transcript is kept for ${path}.`
       : `${path} is still there, so its history stays its own.`;
     throw new SteerlogError(`${cause} \`steerlog history --all-projects\` lists them.`, EXIT.usage);

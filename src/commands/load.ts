@@ -4,7 +4,7 @@ import { withoutCopies } from '../formats/copies.ts';
 import { editionsOf } from '../history/analyses.ts';
 import type { Masked } from '../history/entry.ts';
 import { joinSessions } from '../history/join.ts';
-import { passwordsOf, withoutPasswords } from '../history/passwords.ts';
+import { passwordMask, passwordsOf } from '../history/passwords.ts';
 import { syncHistory } from '../history/sync.ts';
 import type { Input } from '../model/format.ts';
 import type { Discovery } from '../model/project.ts';
@@ -43,8 +43,7 @@ export interface Loaded {
 /** Passwords are masked across sessions as the history does it, so that both ways give one result. */
 async function readUnstored(context: Context, sources: Source[], wants?: Input['wants']): Promise<Gathered> {
   const { reads, warnings } = orFailure(await readSources(context, sources, wants));
-  const passwords = passwordsOf(reads);
-  return { reads: reads.map((read) => withoutPasswords(read, passwords, context.masker)), warnings };
+  return { reads: reads.map(passwordMask(passwordsOf(reads), context.masker)), warnings };
 }
 
 async function readDiscovered(

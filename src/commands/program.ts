@@ -62,7 +62,8 @@ async function programFor(args: string[], said: Said): Promise<Command> {
   /** In `--dir D audit` the flags are the command's. Only commander can tell its name from a flag's value. */
   function runWithCommandFirst(): Promise<void> {
     const at = args.length - program.args.length;
-    return run([...args.slice(at), ...args.slice(0, at).filter((arg) => arg !== '--')]);
+    const [flags, rest] = [args.slice(0, at).filter((arg) => arg !== '--'), args.slice(at)];
+    return run(rest.toSpliced(rest.includes('--') ? rest.indexOf('--') : rest.length, 0, ...flags));
   }
   for (const { name, summary, load } of needsList ? SUBCOMMANDS : []) {
     const command = program.command(name).description(summary);

@@ -1,11 +1,9 @@
-import { join } from 'node:path';
 import type { Cleared, Redacted } from '../model/gate.ts';
 import type { Report } from '../model/report/report.ts';
 import type { RenderOptions } from '../render/artifact.ts';
 import type { ArtifactName } from '../render/index.ts';
 import { type Pieces, piecesOf } from '../render/pieces.ts';
 import { isTerminal, print } from '../sinks/terminal.ts';
-import { statOf } from '../sources/folders.ts';
 import { type Bundle, filesOf, outputPath, renderBundle } from './bundle.ts';
 import { type Context, openContext } from './context.ts';
 import { loadSessions, nothingToTrace } from './load.ts';
@@ -109,7 +107,7 @@ export async function trace(options: TraceOptions, opened: Context = openContext
     'report.md': options.reportFile && outputPath(context, options.reportFile),
   };
   const files = filesOf(bundle, folder, moved);
-  if (options.outDir && !statOf(join(folder, 'tree.json')))
+  if (folder !== outputPath(context))
     checkNamedFolder(files.filter(({ path }) => !Object.values(moved).includes(path)));
   if (options.sign) {
     const { signRecord } = await import('./signing/sign.ts');

@@ -1,11 +1,17 @@
-import { groupBy } from '../common/collections.ts';
+import { append, groupBy, sumBy } from '../common/collections.ts';
+import type { Event } from '../model/event.ts';
 import type { Transcript } from '../model/session.ts';
+import { remainderOf } from './remainder.ts';
 
 const WITHOUT_ID = 3;
 /** So many equal prompts are no accident. With fewer, an answer must be equal too. */
 const CONVINCING_PROMPTS = 4;
 
 const distanceOf = ({ origin }: Transcript): number => origin.distance ?? 0;
+
+/** Only then do the two write a prompt or a call in the same words. */
+const isAlike = ({ origin: a }: Transcript, { origin: b }: Transcript): boolean =>
+  a.sourceType === b.sourceType && a.distance === b.distance;
 
 /** The start of a text, without the spacing and markup that differ from one telling to the next. */
 function startOf(text: string): string {
@@ -20,22 +26,42 @@ function startsOf({ events }: Transcript, kind: 'prompt' | 'reply'): string[] {
   return starts;
 }
 
-/** Of the tellings of one session id, the nearest that has a prompt, and the fullest copy of each of its parts. */
+const countOf = ({ events }: Transcript, kind: Event['kind']): number =>
+  sumBy(events, (event) => Number(event.kind === kind));
+
+/** The nearest that has a prompt. One whose file is gone yields to a farther one that has gone on since. */
+function bestOf(sorted: Transcript[]): Transcript | undefined {
+  const [best, ...others] = sorted.filter(({ events }) => events.some(({ kind }) => kind === 'prompt'));
+  if (!best?.isGone || others.some((other) => !other.isGone && isAlike(other, best))) return best;
+  const lead = (other: Transcript, kind: Event['kind']): number => countOf(other, kind) - countOf(best, kind);
+  return others.find((other) => !other.isGone && (lead(other, 'prompt') || lead(other, 'call')) > 0) ?? best;
+}
+
+/** Of the tellings of one session id, those of the best one's kind: the fullest copy of each part, and what others add. */
 function nearestOf(tellings: Transcript[]): Transcript[] {
   if (tellings.length === 1) return tellings;
   const sorted = tellings.toSorted((a, b) => distanceOf(a) - distanceOf(b) || b.events.length - a.events.length);
-  const best = sorted.find(({ events }) => events.some(({ kind }) => kind === 'prompt'));
-  const parts = new Set<string>();
-  return sorted.filter((telling) => {
-    if (telling.origin.distance === undefined) return true;
+  const best = bestOf(sorted);
+  const parts = new Map<string, Transcript[]>();
+  return sorted.flatMap((telling) => {
+    if (telling.origin.distance === undefined) return telling;
     // Cursor's subagents may be in its transcripts alone, whichever source gave their parent.
     const addsWork = telling.subagent && distanceOf(telling) < 2;
     const isRetold = best !== undefined && telling.origin.sourceType !== best.origin.sourceType;
-    if ((isRetold || distanceOf(telling) > distanceOf(best ?? telling)) && !addsWork) return false;
-    const part = telling.subagent ? telling.part.replace(/^[^/]*/, '') : telling.part;
-    return !parts.has(part) && parts.add(part);
+    if ((isRetold || distanceOf(telling) > distanceOf(best ?? telling)) && !addsWork) return [];
+    // What a file lost is no copy of what it still holds, however alike they read.
+    const part = `${telling.isRest} ${telling.subagent ? telling.part.replace(/^[^/]*/, '') : telling.part}`;
+    const fuller = parts.get(part) ?? [];
+    const isFirst = fuller.length === 0 && !telling.isRest;
+    const kept = isFirst ? telling : isAlike(telling, fuller[0] ?? telling) && remainderOf(telling, fuller);
+    if (kept) append(parts, part, kept);
+    return kept || [];
   });
 }
+
+/** The same task can be given twice, and answered with the same first words. */
+const hasOtherCalls = (telling: Transcript, other: Transcript): boolean =>
+  isAlike(telling, other) && remainderOf(telling, [other])?.events.some(({ kind }) => kind === 'call') === true;
 
 /** A copy that has no id is known by its words. */
 function withoutUnnamedCopies(transcripts: Transcript[]): Transcript[] {
@@ -51,7 +77,9 @@ function withoutUnnamedCopies(transcripts: Transcript[]): Transcript[] {
       startsOf(other, 'reply').some((reply) => reply !== '' && start.startsWith(reply));
     const holdsIt = (other: typeof telling): boolean =>
       prompts.every((prompt) => other.prompts.has(prompt)) &&
-      (prompts.length >= CONVINCING_PROMPTS || hasAnswer(other.transcript, startOf(answer?.text ?? '')));
+      (prompts.length >= CONVINCING_PROMPTS ||
+        (hasAnswer(other.transcript, startOf(answer?.text ?? '')) &&
+          !hasOtherCalls(telling.transcript, other.transcript)));
     const mayBeCopy = answer !== undefined && distanceOf(telling.transcript) === WITHOUT_ID;
     if (mayBeCopy && holders.get(prompts[0] ?? '')?.some(holdsIt)) copies.add(telling.transcript);
     else for (const prompt of prompts) holders.get(prompt)?.push(telling) ?? holders.set(prompt, [telling]);

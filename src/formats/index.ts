@@ -177,7 +177,9 @@ export const FORMATS: Format[] = [
   },
   {
     from: 'transcript',
-    text: /^(?:.*\n){0,8}?(?:# aider chat started at \d|> Aider v\d|#### .* {2}\n(?:.*\n){0,400}?> Tokens: )/,
+    text: new RegExp(
+      String.raw`^(?:(?!${USER_LABEL}).*\n){0,8}?(?:# aider chat started at \d|> Aider v\d|#### .* {2}\n(?:.*\n){0,400}?> Tokens: )`,
+    ),
     load: async () => (await import('./text/aider.ts')).readAider,
   },
   {

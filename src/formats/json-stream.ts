@@ -4,7 +4,7 @@ import type { Input, ReadContext, Reading } from '../model/format.ts';
 import type { Transcript } from '../model/session.ts';
 
 const MAX_OBJECT_BYTES = 256 * 2 ** 20;
-const [NEWLINE, QUOTE, BACKSLASH, OPEN, CLOSE] = [10, 34, 92, 123, 125];
+const [NEWLINE, SPACE, QUOTE, BACKSLASH, LIST_END, OPEN, CLOSE] = [10, 32, 34, 92, 93, 123, 125];
 
 /** Finds the objects of a JSON stream by their braces alone, so that the native parser does the real work. */
 class Splitter {
@@ -78,7 +78,10 @@ export async function streamConversations(
   level: number,
   read: (conversation: Fields, line: number) => Transcript | undefined,
 ): Promise<Reading> {
-  const splitter = new Splitter(level);
+  const isList = level === 0 && /^\s*\[/.test(input.head());
+  let splitter = new Splitter(level);
+  /** The last byte that was not blank. */
+  let last: number | undefined;
   const carry = new Carry();
   const transcripts: Transcript[] = [];
   let firstLine = 1;
@@ -99,7 +102,19 @@ export async function streamConversations(
     transcripts.push(transcript);
   }
 
+  /** An archive holds several files, and one that is cut must not swallow the next. */
+  function endFile(): void {
+    if (splitter.depth > 0) context.skip(firstLine, 'the file is cut short in the conversation that starts there');
+    else if (isList && last !== undefined && last !== LIST_END)
+      context.skip(splitter.line, 'the file is cut short there, between two conversations');
+    splitter = new Splitter(level);
+    carry.size = 0;
+    last = undefined;
+  }
+
   await input.chunks((bytes) => {
+    if (bytes.length === 0) endFile();
+    last = bytes.findLast((byte) => byte > SPACE) ?? last;
     let start = 0;
     for (let at = splitter.next(bytes, 0); at >= 0; at = splitter.next(bytes, at)) {
       if (splitter.depth > level) [start, firstLine] = [at - 1, splitter.line];
@@ -111,6 +126,6 @@ export async function streamConversations(
   });
   if (!isAnyWhole)
     throw new SteerlogError(`${input.name} is not valid JSON: it is damaged or cut short. Export it again.`);
-  if (splitter.depth > 0) context.skip(firstLine, 'the file is cut short in the conversation that starts there');
+  endFile();
   return { transcripts };
 }

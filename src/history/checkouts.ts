@@ -22,10 +22,15 @@ export function storedProject(store: string, canBeMadeAgain = true): Project | u
 /** Where a folder is now: elsewhere if a link was left in its place, and nowhere if it is gone. */
 const placeOf = (root: string): string | undefined => statOf(root) && normalizePath(realpathSync.native(root));
 
+/** Whether a folder can be an earlier place of the project: it is gone, or has become a link to it. */
+export function mayHaveBeen(project: Project, root: string): boolean {
+  const place = placeOf(root);
+  return !project.roots.includes(root) && (place === undefined || project.roots.includes(place));
+}
+
 /** Git forgets a worktree once it is removed, but its sessions are still the project's. So are those from before a move. */
 export function withRemovedCheckouts(project: Project, store: string): Project {
-  const isOurs = (place: string | undefined): boolean => place === undefined || project.roots.includes(place);
-  const removed = storedProject(store)?.roots.filter((root) => !project.roots.includes(root) && isOurs(placeOf(root)));
+  const removed = storedProject(store)?.roots.filter((root) => mayHaveBeen(project, root));
   return removed?.length ? { ...project, roots: [...project.roots, ...removed] } : project;
 }
 
@@ -54,7 +59,7 @@ export function storedProjects(machine: Machine): StoredProject[] {
 }
 
 /** The folder was deleted or moved, though a link may be left in its place. */
-export const hasLeft = (root: string): boolean => placeOf(root) !== normalizePath(root);
+const hasLeft = (root: string): boolean => placeOf(root) !== normalizePath(root);
 
 /** The history of a project whose folder was moved or deleted. */
 export function formerProject(machine: Machine, dir: string): StoredProject | undefined {

@@ -46,7 +46,11 @@ function tableOf({ id: session, file, origin, cwd = '', events, subagent }: Tran
   return table;
 }
 
-export const indexOf = ({ transcripts, secrets, warnings }: Masked): Indexed => ({
+export const indexOf = ({
+  transcripts,
+  secrets,
+  warnings,
+}: Pick<Masked, 'transcripts' | 'secrets' | 'warnings'>): Indexed => ({
   tables: transcripts.map(tableOf),
   secrets: secrets.filter(({ echo }) => echo),
   warnings,

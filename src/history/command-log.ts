@@ -22,7 +22,9 @@ const append = (path: string, text: string): void => appendFileSync(path, text, 
 /** Masks a prompt or a command, and notes how to know its passwords again: a later command may hold one bare. */
 export function maskAndLearn(store: string, text: string, masker: Masker): string {
   const passwords = loadPasswords(store);
-  const { masked, secrets } = masker.mask(clip(text, LONGEST_COMMAND, LONGEST_COMMAND / 4), passwords.known);
+  const { masked, secrets } = masker.mask(clip(text, LONGEST_COMMAND, LONGEST_COMMAND / 4), [
+    ...passwords.known.values(),
+  ]);
   notePasswords(store, secrets, passwords);
   return masked;
 }

@@ -2,11 +2,11 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileError } from '../common/errors.ts';
 import { shortHash } from '../common/ids.ts';
+import { remembered } from '../common/remembered.ts';
 import { joinedWide } from '../common/rewrite.ts';
 import { BUILD } from '../common/version.ts';
 import { readInput } from '../formats/read.ts';
 import type { Bookmark, Input } from '../model/format.ts';
-import type { SecretRef } from '../model/gate.ts';
 import type { Project } from '../model/project.ts';
 import type { Transcript, Warning } from '../model/session.ts';
 import { findSecrets } from '../secrets/find.ts';
@@ -17,7 +17,7 @@ import { pathOf, stampSince } from '../sources/stamp.ts';
 import { rememberProject, storedProject } from './checkouts.ts';
 import { type Entry, type EntryHeader, type Masked, readEntry, writeEntry } from './entry.ts';
 import { type Erased, loadErased, withoutErased } from './erased.ts';
-import { loadPasswords, notePasswords, withoutPasswords } from './passwords.ts';
+import { loadPasswords, notePasswords, passwordMask } from './passwords.ts';
 import { canRead, sweepDrafts } from './private-file.ts';
 import { type Parts, partsOf, vanished } from './vanished.ts';
 
@@ -54,6 +54,11 @@ export class History {
   private readonly masker: Masker;
   private readonly erased: Erased;
   private readonly keepsCutRecords: boolean;
+  private readonly known = remembered(() => {
+    const passwords = loadPasswords(this.store);
+    const swept = [...passwords.known.values()].filter(({ id }) => passwords.swept.has(id));
+    return { passwords, mask: passwordMask(swept, this.masker) };
+  });
 
   /** `keepsCutRecords` is for a follower of live files, to whom a file that shrinks was truncated and not rewritten. */
   constructor(store: string, masker: Masker, { keepsCutRecords = false } = {}) {
@@ -121,7 +126,8 @@ export class History {
       const transcripts = vanished(entry.content.transcripts, onDisk, false);
       const hasMoved = transcripts.length === 0 && name === entryName(entry.source) && !statOf(pathOf(entry.source));
       if (hasMoved) this.save(() => rmSync(file, { force: true }));
-      return hasMoved ? undefined : { ...entry.content, warnings: [], transcripts };
+      const gone = transcripts.map((transcript): Transcript => ({ ...transcript, isGone: true }));
+      return hasMoved ? undefined : { ...entry.content, warnings: [], transcripts: gone };
     }
     if (statOf(file)) {
       const message = `The history entry ${file} is damaged or unreadable, and its transcript is gone. It was kept; delete it to end this warning.`;
@@ -130,20 +136,19 @@ export class History {
     return undefined;
   }
 
-  /** Masks passwords in a stored entry, and gives its new checksum. */
-  sweep(name: string, passwords: SecretRef[]): number | undefined {
+  /** Changes a stored entry, unless `edit` gives the same object, and returns its checksum. */
+  change(name: string, edit: (content: Masked) => Masked): number | undefined {
     const entry = this.load(name);
-    const content = entry && withoutPasswords(entry.content, passwords, this.masker);
+    const content = entry && edit(entry.content);
     if (!entry || !content || content === entry.content) return entry?.content.checksum;
     return this.write(name, entry, { ...content, bookmark: entry.loadBookmark() }, true);
   }
 
-  /** The other passwords are left to the sweep that `syncHistory` makes for them. */
+  /** Those that were not swept yet are left to `sweepPasswords`. */
   private withoutKnownPasswords(read: Masked): Masked {
-    const passwords = loadPasswords(this.store);
+    const { passwords, mask } = this.known();
     this.save(() => notePasswords(this.store, read.secrets, passwords));
-    const swept = passwords.known.filter(({ id }) => passwords.swept.has(id));
-    return withoutPasswords(read, swept, this.masker);
+    return mask(read);
   }
 
   private keptIn({ secrets }: Masked): string[] {

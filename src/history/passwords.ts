@@ -15,7 +15,7 @@ const VERSION = 1;
 export const passwordsPath = (store: string): string => join(store, 'passwords.jsonl');
 
 export interface Passwords {
-  known: SecretRef[];
+  known: Map<string, SecretRef>;
   /** The ids of those that were sought in all that the history held. */
   swept: Set<string>;
 }
@@ -30,7 +30,7 @@ export function loadPasswords(store: string): Passwords {
     for (const secret of listOf(fields.known) as SecretRef[]) if (secret?.echo) known.set(secret.id, secret);
     for (const id of listOf(fields.swept)) swept.add(id as string);
   }
-  return { known: [...known.values()], swept };
+  return { known, swept };
 }
 
 /** A line break comes first, since a full disk may have torn the line before. */
@@ -39,18 +39,21 @@ function append(store: string, fields: object): void {
   appendFileSync(passwordsPath(store), `\n${JSON.stringify({ version: VERSION, ...fields })}`, { mode: 0o600 });
 }
 
-/** Notes those of `secrets` that are passwords, and new. */
+/** Notes those of `secrets` that are passwords and new, in the file and in `passwords`. */
 export function notePasswords(store: string, secrets: SecretRef[], { known }: Passwords = loadPasswords(store)): void {
-  const learned = secrets.filter(({ id, echo }) => echo && !known.some((other) => other.id === id));
+  const learned = secrets.filter(({ id, echo }) => echo && !known.has(id));
+  for (const secret of learned) known.set(secret.id, secret);
   if (learned.length > 0) append(store, { known: learned });
 }
+
+export const knownPasswords = (store: string): SecretRef[] => [...loadPasswords(store).known.values()];
 
 export const noteSwept = (store: string, secrets: SecretRef[]): void =>
   append(store, { swept: secrets.map(({ id }) => id) });
 
 /** After two histories were merged, all must be sought again. */
 export function mergePasswords(from: string, store: string): void {
-  const known = [from, store].flatMap((folder) => loadPasswords(folder).known);
+  const known = [from, store].flatMap(knownPasswords);
   // They are kept in the old history meanwhile, which goes last.
   notePasswords(from, known);
   rmSync(passwordsPath(store), { force: true });
@@ -63,20 +66,24 @@ export const passwordsOf = (reads: Pick<Masked, 'secrets'>[]): SecretRef[] => [
   ).values(),
 ];
 
-/** Masks the passwords that other sessions gave away. The same object where it holds none. */
-export function withoutPasswords(read: Masked, passwords: SecretRef[], masker: Masker): Masked {
-  const own = new Set(passwordsOf([read]).map(({ id }) => id));
-  const found = new Set<SecretRef>();
-  const echoes = masker.echoesPass(
-    passwords.filter(({ id }) => !own.has(id)),
-    found,
-  );
-  const transcripts = echoes ? rewriteStrings(read.transcripts, echoes) : read.transcripts;
-  if (found.size === 0) return read;
-  const added = [...found].filter(({ id }) => !read.secrets.some((secret) => secret.id === id));
-  return {
-    ...read,
-    transcripts,
-    secrets: read.secrets.concat(added.map(({ id, shape }) => ({ id, shape, isBare: true }))),
+/** Masks the passwords that other sessions gave away. It gives the same object where that holds none. */
+export function passwordMask(passwords: SecretRef[], masker: Masker): (read: Masked) => Masked {
+  const echoesIn = masker.echoesPass(passwords);
+  return (read) => {
+    const { transcripts, secrets } = read;
+    const own = new Set(secrets.flatMap(({ id, echo }) => (echo ? [id] : [])));
+    if (!echoesIn || passwords.every(({ id }) => own.has(id))) return read;
+    // One that is also the name of the session's folder stays until the gate, since the rules need real paths.
+    const paths = transcripts.map(({ cwd = '', file }) => `${cwd}\0${file}`).join('\0');
+    const inPaths = new Set(echoesIn(paths).map(({ secret }) => secret));
+    const found = new Map<string, SecretRef>();
+    const masked = rewriteStrings(transcripts, (text) => {
+      const echoes = echoesIn(text).filter(({ secret }) => !inPaths.has(secret));
+      for (const { secret } of echoes) found.set(secret.id, { id: secret.id, shape: secret.shape, isBare: true });
+      return echoes;
+    });
+    if (found.size === 0) return read;
+    for (const { id } of secrets) found.delete(id);
+    return { ...read, transcripts: masked, secrets: [...secrets, ...found.values()] };
   };
 }

@@ -1,12 +1,10 @@
-import { rmSync } from 'node:fs';
 import { sumBy } from '../common/collections.ts';
 import type { Discovery, Project } from '../model/project.ts';
 import type { Warning } from '../model/session.ts';
 import type { Masker } from '../secrets/masker.ts';
-import { indexFolder } from './command-index.ts';
 import type { Masked } from './entry.ts';
 import { entryName, History } from './history.ts';
-import { loadPasswords, noteSwept, passwordsOf, withoutPasswords } from './passwords.ts';
+import { sweepPasswords } from './sweep.ts';
 import { partsOf } from './vanished.ts';
 
 export interface Synced {
@@ -14,30 +12,6 @@ export interface Synced {
   warnings: Warning[];
   unsaved?: string;
   isNew: boolean;
-}
-
-/** A password that was met for the first time may stand bare in sessions that were stored before. */
-function sweepPasswords(
-  store: string,
-  history: History,
-  reads: Map<string, Masked>,
-  onDisk: Set<string>,
-  masker: Masker,
-): void {
-  const { known, swept } = loadPasswords(store);
-  const fresh = passwordsOf([{ secrets: known }, ...reads.values()]).filter(
-    ({ id }) => !swept.has(id) && !masker.isKept(id),
-  );
-  if (fresh.length === 0) return;
-  for (const [name, read] of reads) {
-    const masked = withoutPasswords(read, fresh, masker);
-    // What is given of an entry whose transcript is gone may be less than it holds.
-    if (masked !== read || !onDisk.has(name)) reads.set(name, { ...masked, checksum: history.sweep(name, fresh) });
-  }
-  history.save(() => {
-    rmSync(indexFolder(store), { recursive: true, force: true });
-    noteSwept(store, fresh);
-  });
 }
 
 /** All of a project's sessions: those on disk, and those whose transcripts are gone. */
@@ -65,7 +39,7 @@ export async function syncHistory(
     const read = history.orphan(name, onDisk);
     if (read) reads.set(name, read);
   }
-  sweepPasswords(store, history, reads, claimed, masker);
+  sweepPasswords(store, history, masker, reads, claimed);
   if (reads.size > 0) history.remember(project);
   return { reads: [...reads.values()], warnings: history.warnings, unsaved: history.unsaved, isNew: history.isNew };
 }

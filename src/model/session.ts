@@ -54,6 +54,10 @@ export interface Transcript extends Conversation {
   base?: { part: string; position: number } | null;
   /** When the file was begun. It places a part that has no event. */
   begunTs?: number;
+  /** It holds only what its file has lost. */
+  isRest?: true;
+  /** Its file is no longer there. */
+  isGone?: true;
 }
 
 /** A whole session: its parts and subagents joined, and what it copied from other sessions left out. */

@@ -6,7 +6,7 @@ import type { Action } from '../model/action.ts';
 import type { Story } from '../model/analysis.ts';
 import type { Audit, AuditFinding } from '../model/report/audit.ts';
 import type { Risk } from '../model/report/risks.ts';
-import type { Warning } from '../model/session.ts';
+import type { Session, Warning } from '../model/session.ts';
 import { locationOf, typeOf } from '../rules/risk/index.ts';
 import type { Rule } from '../rules/risk/rule.ts';
 
@@ -19,6 +19,10 @@ const OTHER_TYPES: Record<string, string> = {
   transcript_file_skipped: 'A transcript could not be read.',
   shell_command_not_checked: 'A shell command could not be parsed.',
 };
+
+/** aider has no tool calls, and still records each command and edit with its result. */
+export const showsDeeds = ({ origin: { notRecorded } }: Session): boolean =>
+  !notRecorded.includes('toolUses') || !notRecorded.includes('toolResults');
 
 function linesIn({ transcripts, bookmark, warnings }: Masked): number {
   const last = transcripts.flatMap(({ events }) =>
@@ -41,8 +45,8 @@ function skippedInput({ warnings, sessions, actions }: Story, reads: Masked[]): 
   });
   return [
     ...files.map(({ file, message }) => skippedFile(file, message, 'unreadable')),
-    ...unique(sessions.filter(({ origin }) => origin.notRecorded.includes('toolUses')).map(({ file }) => file)).map(
-      (file) => skippedFile(file, 'This format does not record tool calls.', 'no_tool_calls'),
+    ...unique(sessions.filter((session) => !showsDeeds(session)).map(({ file }) => file)).map((file) =>
+      skippedFile(file, 'This format does not record tool calls.', 'no_tool_calls'),
     ),
     ...[...groupBy(lines, ({ file }) => file)].map(([file, group]): AuditFinding => {
       const read = reads.find(({ warnings }) => warnings[0]?.file === file);

@@ -91,7 +91,8 @@ export function modelOf({ events }: Turn): string | null {
 const LONGEST_STEP_MS = 15 * 60_000;
 
 /** The time that the agent worked. Waiting for a person is left out. */
-export function durationOf({ prompt, events }: Turn): number | null {
+export function durationOf({ prompt, events, session }: Turn): number | null {
+  if (session.origin.notRecorded.includes('times')) return null;
   let clock = prompt?.ts;
   let duration: number | null = null;
   for (const event of events) {

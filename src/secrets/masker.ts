@@ -8,6 +8,10 @@ import { isPasswordLike } from './values.ts';
 /** A masked secret between the reader and the gate, which gives it its number. */
 export const MARKER = /\[REDACTED:([a-z0-9-]{1,40}):([0-9a-f]{16})\]/g;
 
+interface Echo extends Replacement {
+  secret: SecretRef;
+}
+
 const markerFor = ({ shape, id }: SecretRef): string => `[REDACTED:${shape}:${id}]`;
 
 function checksumOf(text: string, start: number, end: number): number {
@@ -66,7 +70,7 @@ export class Masker {
   }
 
   /** Finds a password again where nothing around it says what it is. */
-  echoesPass(secrets: readonly SecretRef[], found?: Set<SecretRef>): Rewriter | undefined {
+  echoesPass(secrets: readonly SecretRef[]): ((text: string) => Echo[]) | undefined {
     const sought = secrets.flatMap((secret) =>
       secret.echo && !this.isKept(secret.id) ? [{ secret, ...secret.echo }] : [],
     );
@@ -77,7 +81,7 @@ export class Masker {
     );
     const leads = new RegExp([...byLead.keys()].map(literal).join('|'), 'g');
     return (text) => {
-      const replacements: Replacement[] = [];
+      const replacements: Echo[] = [];
       for (leads.lastIndex = 0; leads.test(text); ) {
         const start = leads.lastIndex - 2;
         const echo = byLead.get(text.slice(start, start + 2))?.find(({ secret, length, checksum }) => {
@@ -85,8 +89,8 @@ export class Masker {
           if (end > text.length || /[A-Za-z0-9]/.test(text.charAt(end))) return false;
           return checksumOf(text, start, end) === checksum && this.idOf(text.slice(start, end)) === secret.id;
         });
-        if (echo) replacements.push({ start, end: start + echo.length, text: markerFor(echo.secret) });
-        if (echo) found?.add(echo.secret);
+        if (echo)
+          replacements.push({ start, end: start + echo.length, text: markerFor(echo.secret), secret: echo.secret });
         leads.lastIndex = start + (echo?.length ?? 1);
       }
       return replacements;

@@ -103,7 +103,10 @@ export function writeFiles(files: ClearedFile[], projectRoot: string, ownFolder?
     sweepDrafts(ownFolder);
     if (entriesOf(ownFolder).length === 0) writePrivateFiles([{ path: join(ownFolder, '.gitignore'), content: '*\n' }]);
   }
-  const streams = files.filter(({ path }) => isStream(path));
+  // Nobody reads a pipe that lies among the artifacts.
+  const isNamedPipe = (path: string): boolean =>
+    !(ownFolder && path.startsWith(ownFolder + sep)) && entryAt(path)?.isFIFO() === true;
+  const streams = files.filter(({ path }) => isStream(path) || isNamedPipe(path));
   const changed = files.filter((file) => !streams.includes(file) && !isUnchanged(file));
   writePrivateFiles(changed.map(({ path, text }) => ({ path, content: text })));
   for (const stream of streams) writeStream(stream);

@@ -8,6 +8,7 @@ import type { Config, Pattern, TeamRule } from '../model/config.ts';
 const CONDITIONS = ['program', 'args', 'path', 'host', 'tool'];
 const RULE_KEYS = ['id', 'severity', 'reason', 'type', 'advice', 'access', ...CONDITIONS];
 const LONGEST_PATTERN = 2000;
+const HOST_NAME = 'a host name, without https:// or a path';
 
 /** A value in a settings file, which knows where it stands. */
 class Setting {
@@ -68,12 +69,15 @@ class Setting {
   }
 
   /** One glob or a list of them, with these patterns before and after. */
-  globs(before: string, after: string): Pattern {
+  globs(before: string, after: string, form?: RegExp, described?: string): Pattern {
     const globs = this.node.type === 'array' ? this.items() : [this];
     if (globs.length === 0) this.fail('must not be empty.');
+    for (const glob of globs)
+      if (/\{[^{},]*,/.test(glob.text()))
+        glob.fail('has choices in { }, which globs do not take. Give a list of globs.');
     const sources = globs.map((glob) =>
       glob
-        .text()
+        .text(form, described)
         .replaceAll('\\', '/')
         .replace(/^\.\/|(?<=.)\/$/g, '')
         .replace(
@@ -102,11 +106,11 @@ function ruleOf(setting: Setting, earlier: TeamRule[]): TeamRule {
     reason: needed('reason').text(),
     type: fields.get('type')?.text(/^[a-z0-9_]+$/, 'lower-case letters, digits and _'),
     advice: fields.get('advice')?.text(),
-    program: fields.get('program')?.globs('^', '$'),
+    program: fields.get('program')?.globs('^', '$', /^\S+$/, 'a program\'s name alone. Put its arguments in "args"'),
     args: fields.get('args')?.pattern(undefined, 0),
     path: fields.get('path')?.globs('^', '(?:/|$)'),
     access: fields.get('access')?.oneOf(['read', 'write', 'delete'] as const),
-    host: fields.get('host')?.globs('(?:^|\\.)', '$'),
+    host: fields.get('host')?.globs('(?:^|\\.)', '$', /^[^\s/]+$/, HOST_NAME),
     tool: fields.get('tool')?.globs('^', '$'),
   };
 }
@@ -116,7 +120,7 @@ function addAllowed({ allow }: Config, servers?: Setting, hosts?: Setting, comma
   for (const item of hosts?.items() ?? [])
     allow.hosts.push(
       item
-        .text(/^(?:\*?\.)?[^\s/*]+$/, 'a host name, without https:// or a path')
+        .text(/^(?:\*?\.)?[^\s/*]+$/, HOST_NAME)
         .toLowerCase()
         .replace(/^\*?\./, ''),
     );

@@ -1,10 +1,11 @@
 import { realpathSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
+import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
 import { unique } from '../common/collections.ts';
 import { EXIT, SteerlogError } from '../common/errors.ts';
+import { foldersUp } from '../common/folders-up.ts';
 import { isInside, normalizePath } from '../common/paths.ts';
 import type { Machine, Project } from '../model/project.ts';
-import { entriesOf, readText, statOf } from './folders.ts';
+import { entriesOf, isSameFile, readText, statOf } from './folders.ts';
 
 const ROOT_MARKS = [
   'steerlog.json',
@@ -40,8 +41,15 @@ function checkoutsOf(root: string): { mainRoot: string; others: string[] } {
   return { mainRoot: commonDir === gitDir ? root : commonDir, others };
 }
 
+/** The root as the shell names it, where a link leads to it. An editor that was opened there records that name. */
+function shellNameOf(root: string, { cwd, env: { PWD } }: Machine): string[] {
+  if (!PWD || PWD === cwd || !isAbsolute(PWD)) return [];
+  return foldersUp(PWD).filter((folder) => isSameFile(folder, root));
+}
+
 /** The project that holds the working folder, or exactly `dir`. */
-export function findProject({ cwd, home }: Machine, dir?: string): Project {
+export function findProject(machine: Machine, dir?: string): Project {
+  const { cwd, home } = machine;
   const start = resolve(cwd, dir ?? '.');
   if (!statOf(start)?.isDirectory()) throw new SteerlogError(`${start} is not a folder. Check --dir.`, EXIT.usage);
   const candidates = dir === undefined ? upFrom(start, home) : [start];
@@ -50,7 +58,7 @@ export function findProject({ cwd, home }: Machine, dir?: string): Project {
   const given = gitRoot ?? candidates.find(marked) ?? start;
   const root = realpathSync.native(given);
   const { mainRoot, others } = gitRoot ? checkoutsOf(root) : { mainRoot: root, others: [] };
-  const roots = unique([root, given, mainRoot, ...others].map(normalizePath));
+  const roots = unique([root, given, ...shellNameOf(root, machine), mainRoot, ...others].map(normalizePath));
   return { name: basename(mainRoot) || mainRoot, root, mainRoot, roots, isGit: gitRoot !== undefined };
 }
 

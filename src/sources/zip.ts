@@ -1,4 +1,5 @@
 import { promisify } from 'node:util';
+import { crc32 } from 'node:zlib';
 import { type Entry, fromBuffer, fromFd, type Options, open, type ZipFile } from 'yauzl';
 import { compareText, sumBy } from '../common/collections.ts';
 import { SteerlogError } from '../common/errors.ts';
@@ -41,7 +42,16 @@ async function* unpack(name: string, bytes: Bytes): AsyncGenerator<Buffer> {
   let zip: ZipFile | undefined;
   try {
     zip = await openZip(bytes);
-    for (const entry of await conversationsIn(name, zip)) yield* await promisify(zip.openReadStream.bind(zip))(entry);
+    for (const entry of await conversationsIn(name, zip)) {
+      let checksum = 0;
+      for await (const chunk of await promisify(zip.openReadStream.bind(zip))(entry)) {
+        checksum = crc32(chunk, checksum);
+        yield chunk;
+      }
+      // yauzl leaves this to its caller.
+      if (checksum !== entry.crc32) throw new Error('The checksum differs.');
+      yield Buffer.alloc(0);
+    }
   } catch (error) {
     if (error instanceof SteerlogError) throw error;
     throw new SteerlogError(
@@ -53,7 +63,7 @@ async function* unpack(name: string, bytes: Bytes): AsyncGenerator<Buffer> {
   }
 }
 
-/** An account export, as its files of conversations one after the other. */
+/** An account export, as its files of conversations one after the other. An empty chunk ends each. */
 export async function zipInput(name: string, bytes: Bytes): Promise<Input> {
   const start: Buffer[] = [];
   let size = 0;

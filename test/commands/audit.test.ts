@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { symlinkSync } from 'node:fs';
+import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { auditOf } from '../../src/commands/audit.ts';
 import { openContext } from '../../src/commands/context.ts';
@@ -260,5 +261,37 @@ describe('what is written', () => {
       expect.stringContaining('team/seed (high)'),
       expect.stringContaining('Shell command: curl'),
     ]);
+  });
+});
+
+describe('a gate does not pass on what it did not check', () => {
+  const rule = { id: 'no-seed', severity: 'high', reason: 'It empties the database.' };
+  const gate = (box, ...flags) => box.run(['audit', '--fail-on', 'low', ...flags]);
+
+  test('a second --transcript is refused', async () => {
+    const { code, stderr } = await gate(boxWith('ls'), '--transcript', 'a.jsonl', '--transcript', 's.jsonl');
+    expect([code, stderr]).toEqual([2, expect.stringContaining('given twice')]);
+  });
+
+  test("the project's rules hold when --repo names a folder of another machine", async () => {
+    const box = boxWith('make seed', { 'steerlog.json': { rules: [{ ...rule, program: 'make' }] } });
+    expect((await gate(box, '--file', 's.jsonl', '--repo', '/work/elsewhere')).stdout).toContain(
+      'empties the database',
+    );
+  });
+
+  test('a packed transcript in a folder is a finding', async () => {
+    const box = boxWith('ls');
+    box.write('old.jsonl.gz', gzipSync(box.read('s.jsonl')));
+    expect(await gate(box, '--file', '.')).toMatchObject({ code: 1, stdout: expect.stringContaining('Not checked') });
+  });
+
+  test.each([
+    [{ program: 'make seed' }, 'Put its arguments in "args"'],
+    [{ host: 'https://example.com' }, 'without https://'],
+    [{ path: 'db/*.{sql,ts}' }, 'Give a list of globs'],
+  ])('a rule that could never match is refused: %j', async (condition, message) => {
+    const box = boxWith('ls', { 'steerlog.json': { rules: [{ ...rule, ...condition }] } });
+    await expect(box.audit()).rejects.toThrow(message);
   });
 });

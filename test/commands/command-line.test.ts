@@ -1,5 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, lstatSync, rmSync, symlinkSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { sandbox } from '../support/sandbox.ts';
@@ -90,6 +91,14 @@ test.skipIf(process.platform === 'win32')('an output may be an open stream', asy
   expect([code, stdout]).toEqual([0, expect.stringMatching(/^\{.*"rating": "none"/s)]);
 });
 
+test.skipIf(process.platform === 'win32')('an output may be a named pipe', async () => {
+  const { box } = project();
+  const pipe = join(box.root, 'pipe');
+  spawnSync('mkfifo', [pipe]);
+  const [text] = await Promise.all([readFile(pipe, 'utf8'), box.run(['--out', pipe])]);
+  expect([text, lstatSync(pipe).isFIFO()]).toEqual([expect.stringContaining('Add a café page'), true]);
+});
+
 // Only root can make a device, and only root could replace the system's own.
 test('a device is written to, and stays a device', async ({ skip }) => {
   const { box } = project();
@@ -109,6 +118,7 @@ test('flags may stand ahead of their command', async () => {
   expect([gate.code, gate.stdout]).toEqual([1, (await box.run(['audit', '--dir', '.'])).stdout]);
   expect((await box.run(['--dir', '.', 'history', 'erase', '--project', '--dry-run'])).stdout).toContain('would erase');
   expect(await box.run(['--memory', 'verify'])).toMatchObject({ code: 2, stderr: expect.stringContaining('--memory') });
+  expect((await box.run(['--dir', '.', 'commands', '--', 'curl'])).stdout).toContain('x.sh');
   expect((await box.run(['--out-dir', 'audit'])).code).toBe(0);
   expect(existsSync(join(box.project, 'audit/tree.json'))).toBe(true);
 });
@@ -128,6 +138,7 @@ test.each([
   ['promptfooconfig.yaml', 'export --to promptfoo --out .'],
   ['index.json', '--each --out-dir .'],
   ['lessons.md', '--out-dir .'],
+  ['tree.json', '--out-dir .'],
 ])("the user's own %s is not replaced by `%s`", async (name, line) => {
   const box = withCase();
   box.write(name, '{ "rules": [] }');
@@ -179,4 +190,17 @@ test('a command counts once beside a copy of its session, named or found', async
   const story = box.write('.specstory/history/copy.md', copy);
   const count = async (...flags) => (await box.run(['commands', ...flags])).stdout.match(/ ls$/gm)?.length;
   expect([await count('--file', story), await count('--file', saved, 'copy.json'), await count()]).toEqual([1, 1, 1]);
+});
+
+test('eval check does not pass on an unread transcript, or on named cases of which none was graded', async () => {
+  const { box, session, saved } = project();
+  const item = { id: 'lists', input: 'Add a café page', checks: [{ must: true, kind: 'run', value: 'ls' }] };
+  const check = async (...args) => (await box.run(['eval', 'check', '--cases', ...args])).code;
+  const cases = box.write('cases.jsonl', JSON.stringify(item));
+  expect(await check(cases, '--file', saved)).toBe(0);
+  expect(await check(cases, '--file', saved, box.write('cut.json', '{"sessionId":"a","projectHash":"b","mess'))).toBe(
+    1,
+  );
+  box.save(session.prompt('Always use pnpm, never npm.').reply('Yes.').prompt('Add zod').bash('pnpm add zod'));
+  expect(await check(box.write('none.jsonl', ''))).toBe(3);
 });

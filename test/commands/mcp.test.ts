@@ -10,7 +10,7 @@ async function connect(box, word = 'mcp', options = {}) {
   await client.connect(
     new StdioClientTransport({
       command: process.execPath,
-      args: [CLI, word],
+      args: [CLI, ...word.split(' ')],
       cwd: box.project,
       env: { HOME: box.home },
     }),
@@ -115,4 +115,14 @@ test("speaks TreeTrace's protocol version, and answers a client that has already
       .split('\n')
       .map((line) => JSON.parse(line).result),
   ]).toMatchObject([0, { protocolVersion: '2024-11-05' }, { content: [{ text: expect.stringContaining('pnpm') }] }]);
+});
+
+test('search_commands keeps to the sessions that the flags chose', async () => {
+  const box = sandbox();
+  box.save(box.session({ name: 'old', start: '2026-01-01T09:00:00Z' }).prompt('Add a cart').bash('npm run cart'));
+  box.save(box.session().prompt('Add a menu').bash('npm run menu'));
+  const { ask } = await connect(box, 'mcp --last');
+  expect(JSON.parse(await ask('search_commands', { query: 'npm' })).commands).toMatchObject([
+    { command: 'npm run menu' },
+  ]);
 });

@@ -119,6 +119,14 @@ describe("a client's record under a label", () => {
     expect((await digestOf(top + history)).prompts).toEqual(['add a flag', 'name it quiet']);
   });
 
+  test.each([
+    ['> TypeError: x is undefined\nWhy?', 'Two causes:\n\n● x is not set\n● the import is wrong'],
+    ['What does an aider log look like?', 'So:\n\n# aider chat started at 2026-01-01 10:00:00\n\n#### add a test'],
+  ])('a chat whose answer only looks like one stays a chat: %j', async (prompt, answer) => {
+    const { prompts } = await digestOf(`User: ${prompt}\n\nAssistant: ${answer}\n\nUser: > So?\n\nAssistant: Yes.\n`);
+    expect(prompts).toEqual([prompt, '> So?']);
+  });
+
   test.each([`> list the files\n\n${work}`, ` ▐▛███▜▌   Claude Code v2.1.200\n\n${work}`, history])(
     'one that a person asks about is part of the prompt',
     async (record) => {

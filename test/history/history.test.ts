@@ -320,13 +320,17 @@ describe('history erase', () => {
     expect([code, stderr, everything()]).toEqual([2, expect.stringContaining('--yes'), before]);
   });
 
-  test('keeps what a session with no times of its own does afterwards', async () => {
+  test('an aider run stays erased when lines come above or below it, and the next run is kept', async () => {
     const box = sandbox();
-    const start = '# aider chat started at 2026-12-01 10:00:00\n\n#### Plan the walrus merger\n\nok\n';
-    box.write('.aider.chat.history.md', start);
+    const run = (day, prompt) => `# aider chat started at 2026-12-0${day} 10:00:00\n\n#### ${prompt}\n\nok\n\n`;
+    const erased = run(2, 'Plan the walrus merger');
+    box.write('.aider.chat.history.md', erased);
     await box.run(['history', 'erase', '--yes', '--project']);
-    box.write('.aider.chat.history.md', `${start}\n#### Add a footer\n\nok\n`);
-    for (let run = 0; run < 2; run++) expect(promptsIn(await box.report())).toEqual(['Add a footer']);
+    box.write(
+      '.aider.chat.history.md',
+      `${run(1, 'Add a cart')}${erased}#### More walrus\n\nok\n\n${run(3, 'Add a footer')}`,
+    );
+    expect(promptsIn(await box.report())).toEqual(['Add a cart', 'Add a footer']);
   });
 
   test.each(['lib', '.'])('in %s, also erases from the repository around or within', async (place) => {

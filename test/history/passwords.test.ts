@@ -1,7 +1,8 @@
 import { rmSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { saveDecisions } from '../../src/history/decisions.ts';
-import { loadPasswords } from '../../src/history/passwords.ts';
+import { knownPasswords } from '../../src/history/passwords.ts';
 import { hook, shellCall, storeOf } from '../support/always-on.ts';
 import { sandbox } from '../support/sandbox.ts';
 
@@ -51,6 +52,25 @@ describe('a password that stands bare in another session', () => {
     expect(holders()).toEqual([]);
   });
 
+  test.each([['commands'], ['watch --once']])('is not stored by %s', async (line) => {
+    const { box, naming, bare, holders } = project();
+    for (const session of [naming, bare]) {
+      box.save(session.bash('ls'));
+      expect((await box.run(line.split(' '))).code).toBe(0);
+    }
+    expect(holders()).toEqual([]);
+  });
+
+  test("is left to the gate where it is the name of that session's folder", async () => {
+    const box = sandbox();
+    const cwd = dirname(box.write('../my-shop2/package.json', '{}'));
+    box.save(box.session({ name: 'naming', cwd }).prompt('Start it').bash('POSTGRES_PASSWORD=my-shop2 npm start'));
+    box.save(box.session({ name: 'other', cwd }).prompt('Look').bash('cat .env'));
+    await box.run([], { cwd });
+    expect((await box.run(['commands', '--path', '.env'], { cwd })).stdout).toContain('cat .env');
+    expect(Object.values(box.files(join(cwd, '.steerlog'))).join()).not.toContain('my-shop2');
+  });
+
   test('is known to the hook, and the history knows what the hook met', async () => {
     const [first, second] = [project(), project()];
     first.box.save(first.naming);
@@ -69,7 +89,7 @@ describe('a password that stands bare in another session', () => {
     const { box, naming, bare } = project();
     for (const session of [naming, bare]) box.save(session);
     await box.run();
-    const [{ id, shape }] = loadPasswords(storeOf(box)).known;
+    const [{ id, shape }] = knownPasswords(storeOf(box));
     saveDecisions(storeOf(box), { [id]: { action: 'keep', ruleId: shape } });
     const { nodes } = await box.report();
     expect(nodes.map(({ text }) => text.includes(PASSWORD))).toEqual([true, true]);
@@ -79,9 +99,9 @@ describe('a password that stands bare in another session', () => {
     const { box, naming } = project();
     box.save(naming);
     await box.run();
-    expect(loadPasswords(storeOf(box)).known).toHaveLength(1);
+    expect(knownPasswords(storeOf(box))).toHaveLength(1);
     await box.run(['history', 'erase', '--yes', '--project']);
     await box.run();
-    expect(loadPasswords(storeOf(box)).known).toEqual([]);
+    expect(knownPasswords(storeOf(box))).toEqual([]);
   });
 });

@@ -28,6 +28,8 @@ function zip(members: Record<string, string>, declared?: number) {
   return Buffer.concat([body, index, ...end]);
 }
 
+const hexOf = (number: number) => Buffer.from(new Uint32Array([number]).buffer).toString('hex');
+
 const SPLIT_EXPORT = {
   'conversations-000.json': '[]',
   'conversations-001.json': WRITERS.chatGpt(talk()),
@@ -70,10 +72,31 @@ test.each([
   ['is too large unpacked', zip(SPLIT_EXPORT, 4e9), 'limit of 8 GiB'],
   ['unpacks to more than it says', zip(SPLIT_EXPORT, 2), 'damaged'],
   ['is cut short', zip(SPLIT_EXPORT).subarray(0, 300), 'cut short'],
+  [
+    'has a wrong checksum',
+    Buffer.from(
+      zip(SPLIT_EXPORT)
+        .toString('hex')
+        .replaceAll(hexOf(crc32('[]')), '00000000'),
+      'hex',
+    ),
+    'damaged',
+  ],
   ['is no export', zip({ 'notes.txt': 'a' }), 'no conversations.json'],
 ])('an archive that %s is refused', async (_, bytes, message) => {
   const box = sandbox();
   await expect(box.report({ file: [box.write('a.zip', bytes)] })).rejects.toThrow(message);
+});
+
+test.each([
+  ['in a conversation', (text) => text.slice(0, 200)],
+  ['between two', (text) => `${WRITERS.chatGpt(talk({ seed: 3 })).slice(0, -1)},${'\0'.repeat(text.length)}`],
+])('a part of an export that is cut %s is named, and the parts after it are read', async (where, cut) => {
+  const box = sandbox();
+  const parts = { ...SPLIT_EXPORT, 'conversations-001.json': cut(WRITERS.chatGpt(talk())) };
+  const { sessions, warnings } = await box.report({ file: [box.write('a.zip', zip(parts))] });
+  expect(sessions.map(({ id }) => id)).toContain(uuid(2));
+  expect(warnings).toEqual([expect.stringContaining(where === 'between two' ? where : 'cut short in the')]);
 });
 
 test('in a folder, content decides, --from chooses, and other files are only named', async () => {

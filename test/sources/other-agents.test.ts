@@ -130,6 +130,51 @@ test.each([
   expect(discoveries.flatMap(({ looked }) => looked)).toContain(join(place[0] === '/' ? root : machine.home, place));
 });
 
+test("of Cursor's transcripts under a name that two projects share, only those that mention this one are taken", async () => {
+  const box = sandbox();
+  const [ours, theirs] = ['商店', '银行'].map((name) => dirname(box.write(`../${name}/package.json`, '{}')));
+  for (const [seed, cwd] of [ours, theirs].entries())
+    box.write(cursorTranscript({ cwd, seed }), WRITERS.cursorTranscript(saying(`Tidy ${cwd}/a.ts`, seed, cwd)));
+  const { nodes } = JSON.parse((await box.run(['--json'], { cwd: ours })).stdout);
+  expect(nodes.map(({ text }) => text)).toEqual(['Tidy ~/商店/a.ts']);
+});
+
+test('a session that was opened through a link is found from that link', async () => {
+  const box = sandbox();
+  const link = join(box.home, 'link');
+  symlinkSync(box.project, link);
+  PLACES['Copilot Chat'](box, [saying('Add a menu', 1, link)]);
+  const { stdout } = await box.run(['--json'], { cwd: link, env: { PWD: link } });
+  expect(JSON.parse(stdout).nodes).toMatchObject([{ text: 'Add a menu' }]);
+});
+
+test('a turn with no times took an unknown time, and not none', async () => {
+  const box = sandbox();
+  PLACES['Cursor, transcripts'](box, [saying('Add a menu', 1, box.project)]);
+  expect((await box.report()).nodes).toMatchObject([{ durationMs: null }]);
+});
+
+test("an audit checks aider's commands, and does not say that it checked nothing", async () => {
+  const box = sandbox();
+  PLACES.aider(box, [saying('Add a menu', 1, box.project)]);
+  expect(await box.run(['audit', '--quiet', '--fail-on', 'low'])).toMatchObject({ code: 0, stderr: '' });
+});
+
+test.each([
+  [
+    'cursorStore',
+    "UPDATE cursorDiskKV SET value = substr(value, 1, 30) WHERE CAST(value AS TEXT) LIKE '%npm run lint%'",
+  ],
+  ['openCodeStore', "UPDATE part SET data = substr(data, 1, 30) WHERE data LIKE '%npm run lint%'"],
+  ['grokStore', "UPDATE messages SET message_json = '{\"a' WHERE message_json LIKE '%npm run lint%'"],
+])('a damaged row of %s is named, and the others are read', async (name, damage) => {
+  const box = sandbox();
+  const path = join(box.root, 'store.db');
+  addTo(name, path, (store) => [store.add(talk()), store.exec(damage)]);
+  const { nodes, warnings } = await box.report({ file: [path] });
+  expect([nodes.length, warnings]).toEqual([2, [expect.stringContaining('is not valid JSON')]]);
+});
+
 describe('a SQLite store', () => {
   const bytesIn = (folder) => readdirSync(folder).map((name) => [name, readFileSync(join(folder, name), 'base64')]);
 

@@ -1,3 +1,4 @@
+import { EXIT } from '../../common/errors.ts';
 import { gradeSessions } from '../../report/evals/grading/sessions.ts';
 import { buildReport } from '../../report/index.ts';
 import { statOf } from '../../sources/folders.ts';
@@ -35,4 +36,6 @@ export async function check(ids: string[], options: Options): Promise<void> {
     ? 'The cases that were met need --judge.'
     : "No later session had a case's task or met its situation. With --file and --any-task, any transcript is graded.";
   conclude(context, { cases, holds: tested }, options, advice);
+  // It was warned of, and a gate must not pass on a named transcript that went unread.
+  if (options.file && loaded.warnings.some(({ line }) => line === undefined)) process.exitCode = EXIT.error;
 }

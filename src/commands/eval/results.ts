@@ -7,6 +7,7 @@ import { isTerminal, print } from '../../sinks/terminal.ts';
 import { outputPath } from '../bundle.ts';
 import type { Context } from '../context.ts';
 import { writeOutputs } from '../outputs.ts';
+import type { CaseOptions } from './cases.ts';
 
 export interface ResultOptions {
   format: keyof typeof RESULT_FORMATS;
@@ -17,7 +18,7 @@ export interface ResultOptions {
 export function conclude(
   context: Context,
   found: Omit<EvalResults, 'summary'>,
-  { format, out }: ResultOptions,
+  { format, out, cases: named }: ResultOptions & CaseOptions,
   advice: string,
 ): void {
   const { gate, machine } = context;
@@ -31,6 +32,6 @@ export function conclude(
   const holds = found.holds ?? [];
   if (summary.failed + summary.error > 0 || holds.some(({ broken }) => broken.length > 0))
     process.exitCode = EXIT.error;
-  else if (summary.passed + holds.length === 0)
+  else if (summary.passed + (named ? 0 : holds.length) === 0)
     throw new SteerlogError(`Nothing was graded. ${advice}`, EXIT.nothingToTrace);
 }

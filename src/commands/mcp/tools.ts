@@ -13,6 +13,7 @@ import { countOf, listCommands } from '../../report/shell-history/answers.ts';
 import { selectCommands } from '../../report/shell-history/select.ts';
 import type { Context } from '../context.ts';
 import type { InputOptions } from '../input-options.ts';
+import { loadSessions } from '../load.ts';
 import type { ReportOptions } from '../pipeline.ts';
 import { redactedReport } from '../redacted-report.ts';
 import { holds } from '../shell-history/filters.ts';
@@ -84,7 +85,10 @@ async function searchCommands(
     matches: (command: string) => tests.every((test) => test(command)),
   };
   const projects = await gatherCommands(context, { file: options.file });
-  const found = projects.flatMap((project) => selectCommands(project, asked, project.mask));
+  const chosen = options.from || options.last ? (await loadSessions(context, options)).sessions : undefined;
+  const found = projects
+    .flatMap((project) => selectCommands(project, asked, project.mask))
+    .filter(({ table }) => chosen?.some(({ id }) => id === table.session) ?? true);
   return boundedJson(
     { total: countOf(found), commands: context.gate.redact(listCommands(found, limit)) },
     LONGEST_ANSWER,

@@ -7,8 +7,9 @@ import { type Indexed, indexHistory, indexOf } from '../../history/command-index
 import { logFolder } from '../../history/command-log.ts';
 import { loadErased } from '../../history/erased.ts';
 import { History } from '../../history/history.ts';
-import { loadPasswords, passwordsOf } from '../../history/passwords.ts';
+import { knownPasswords, passwordsOf } from '../../history/passwords.ts';
 import { parseLog, readLogFolder } from '../../history/read-log.ts';
+import { sweepPasswords } from '../../history/sweep.ts';
 import type { Discovery } from '../../model/project.ts';
 import type { CommandTable, ProjectCommands } from '../../model/shell-history.ts';
 import type { Mask } from '../../report/shell-history/select.ts';
@@ -31,7 +32,7 @@ export interface Gathered extends ProjectCommands {
 
 function gathered(context: Context, { project, store }: Context, indexed: Indexed[], logs: CommandTable[]): Gathered {
   const tables = indexed.flatMap((entry) => entry.tables).concat(logs);
-  const secrets = passwordsOf([{ secrets: loadPasswords(store).known }, ...indexed]);
+  const secrets = passwordsOf([{ secrets: knownPasswords(store) }, ...indexed]);
   context.gate.learn(tables, secrets);
   return { root: project.mainRoot, tables, mask: (commands) => context.masker.mask(commands, secrets).masked };
 }
@@ -53,6 +54,7 @@ async function ofProject(context: Context, owner: Context, discoveries: Discover
   const { store, masker, project } = owner;
   const history = new History(store, masker);
   const indexed = await indexHistory(store, history, discoveries);
+  sweepPasswords(store, history, masker);
   if (indexed.length > 0) history.remember(project);
   warnOfSkipped(context, [
     ...discoveries.flatMap((found) => found.warnings),
@@ -79,10 +81,10 @@ export async function gatherCommands(context: Context, { allProjects, file, log 
   const { project, machine } = context;
   if (file || log) {
     const reads = file ? (await loadSessions(context, { file })).reads : [];
-    const counted = new Set(withoutCopies(reads.flatMap(({ transcripts }) => transcripts)));
-    for (const read of reads) read.transcripts = read.transcripts.filter((transcript) => counted.has(transcript));
+    const transcripts = withoutCopies(reads.flatMap((read) => read.transcripts));
+    const indexed = indexOf({ transcripts, secrets: passwordsOf(reads), warnings: [] });
     const logs = (log ?? []).flatMap((path) => namedLog(resolve(machine.cwd, path), project.root));
-    return [gathered(context, context, reads.map(indexOf), logs)];
+    return [gathered(context, context, [indexed], logs)];
   }
   if (!allProjects) return [await ofProject(context, context, await discover(project, machine))];
   const all: Gathered[] = [];

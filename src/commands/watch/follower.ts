@@ -4,6 +4,7 @@ import type { Masked } from '../../history/entry.ts';
 import { loadErased, withoutErased } from '../../history/erased.ts';
 import { entryName, History } from '../../history/history.ts';
 import { joinSessions } from '../../history/join.ts';
+import { sweepPasswords } from '../../history/sweep.ts';
 import { partsOf } from '../../history/vanished.ts';
 import type { Session, Warning } from '../../model/session.ts';
 import { describeWarnings } from '../../report/warnings.ts';
@@ -79,6 +80,7 @@ export class Follower {
     for (const name of history.names().filter((known) => !this.reads.has(known))) {
       take(name, history.orphan(name, onDisk));
     }
+    sweepPasswords(context.store, history, context.masker);
     if (fresh.length > 0) history.remember(context.project);
     noteHistory({ ...context, warn: (sentence) => this.sayOnce(context, sentence) }, history, fresh.length > 0);
     for (const sentence of describeWarnings([...history.warnings, ...fresh.flatMap(skippedIn)]))

@@ -1,5 +1,5 @@
 import { type Fields, fieldsOf, listOf, stringOf } from '../../common/json.ts';
-import { hasTable, jsonAtKey, jsonIn } from '../../common/store.ts';
+import { damageAt, hasTable, jsonAtKey, jsonIn } from '../../common/store.ts';
 import type { Query, ReadContext, Reader } from '../../model/format.ts';
 import type { Transcript } from '../../model/session.ts';
 import { wordOf } from '../loose.ts';
@@ -19,22 +19,25 @@ function addBubbles(recorder: Recorder, context: ReadContext, bubbles: Fields[],
 }
 
 /** In the order of the conversation's headers. Older versions hold the bubbles in the conversation itself. */
-function bubblesOf(query: Query, id: string, composer: Fields): Fields[] {
+function bubblesOf(query: Query, context: ReadContext, id: string, composer: Fields): Fields[] {
   const headers = listOf(composer.fullConversationHeadersOnly).map(fieldsOf);
   if (headers.length === 0) return listOf(composer.conversation).map(fieldsOf);
   const prefix = `bubbleId:${id}`;
   const rows = query(`SELECT key, CAST(value AS TEXT) AS json ${WITH_PREFIX}`, prefix, prefix);
   const byKey = new Map(rows.map(({ key, json }) => [key, json]));
-  return headers.map((header) => ({ ...header, ...jsonIn(byKey.get(`${prefix}:${wordOf(header.bubbleId)}`)) }));
+  return headers.map((header, index) => ({
+    ...header,
+    ...jsonIn(byKey.get(`${prefix}:${wordOf(header.bubbleId)}`), damageAt(context, index + 1)),
+  }));
 }
 
 function readComposer(query: Query, context: ReadContext, id: string, file: string): Transcript {
-  const composer = jsonAtKey(query, 'cursorDiskKV', `composerData:${id}`);
+  const composer = jsonAtKey(query, 'cursorDiskKV', `composerData:${id}`, damageAt(context, 1));
   const parent = stringOf(fieldsOf(composer.subagentInfo).parentComposerId);
   const model = stringOf(fieldsOf(composer.modelConfig).modelName);
   const recorder = new Recorder();
   recorder.subagent = parent !== undefined || undefined;
-  addBubbles(recorder, context, bubblesOf(query, id, composer), model);
+  addBubbles(recorder, context, bubblesOf(query, context, id, composer), model);
   const [first, last] = [recorder.events[0], recorder.events.at(-1)];
   if (first) first.ts ??= momentOf(composer.createdAt);
   if (last) last.ts ??= momentOf(composer.lastUpdatedAt);

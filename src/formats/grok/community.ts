@@ -1,5 +1,5 @@
 import { type Fields, fieldsOf, listOf, stringOf } from '../../common/json.ts';
-import { hasTable, jsonIn } from '../../common/store.ts';
+import { damageAt, hasTable, jsonIn } from '../../common/store.ts';
 import type { Query, ReadContext, Reader } from '../../model/format.ts';
 import type { Origin, Transcript } from '../../model/session.ts';
 import { readDocument } from '../json-document.ts';
@@ -75,7 +75,8 @@ function readSession(query: Query, context: ReadContext, session: Fields, file: 
     const model = stringOf(usages.findLast(({ source }) => source === 'message')?.model ?? session.model);
     for (const [index, row] of messages.entries()) {
       recorder.at(firstLine + index, timeOfRow(row));
-      if (!recordMessage(recorder, row.role, jsonIn(row.message_json), model)) context.unknown(row.role);
+      const message = jsonIn(row.message_json, damageAt(context, firstLine + index));
+      if (!recordMessage(recorder, row.role, message, model)) context.unknown(row.role);
       if (index === 0 && compactions.length > 0) recorder.compaction();
     }
     for (const row of usages)

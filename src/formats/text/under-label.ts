@@ -30,8 +30,12 @@ function hasScreensPrompts(lines: Lines, speakers: Label[]): boolean {
 export async function readerUnderLabel(lines: Lines, labels: Label[]): Promise<Reader | undefined> {
   // A record's own lines, such as `> Model: …` or `  Response: 200`, only look like labels.
   const speakers = labels.filter(({ margin }) => margin === labels[0]?.margin);
-  if (hasScreensPrompts(lines, speakers) && isNotPasted(lines, speakers, SCREENS_ANSWER))
+  // In a chat, `>` starts a quotation and `●` an item of a list.
+  const mayBeScreen = speakers.every(({ isUser }) => isUser) || /[⏺⎿]/.test(lines.text);
+  if (mayBeScreen && hasScreensPrompts(lines, speakers) && isNotPasted(lines, speakers, SCREENS_ANSWER))
     return (await import('./claude-export.ts')).readClaudeExport;
-  const isAider = lines.text.includes('#### ') && isNotPasted(lines, speakers, AIDERS_OWN);
+  // A chat that goes on after it has only quoted it.
+  const fromLastPrompt = lines.part(speakers.findLast(({ isUser }) => isUser)?.index ?? 0);
+  const isAider = fromLastPrompt.text.includes('#### ') && isNotPasted(lines, speakers, AIDERS_OWN);
   return isAider ? (await import('./aider.ts')).readAider : undefined;
 }

@@ -2,9 +2,9 @@ import { isRunOf, isSearch, parseRun } from '../../checks/run.ts';
 import type { Check } from '../../model/report/evals.ts';
 import { addsText, type Deed, importsAdded, isInProject } from './deed.ts';
 
-/** A value that ends in `/` is a folder. A bare file name is that file in any folder. */
+/** A folder stands for all that is in it. A bare file name is that file in any folder. */
 const isPath = (wanted: string, path: string): boolean =>
-  path === wanted ||
+  (`${path}/`.startsWith(`${wanted}/`) && wanted !== '') ||
   (wanted === '' && isInProject(path)) ||
   (wanted.endsWith('/') ? `${path}/`.startsWith(wanted) : !wanted.includes('/') && path.endsWith(`/${wanted}`));
 
@@ -28,9 +28,11 @@ export function matcherOf({ kind, value }: Pick<Check, 'kind' | 'value'>): (deed
       return ({ changes }) => changes.some((change) => importsAdded(change).some((name) => isModule(value, name)));
     case 'write':
       return ({ changes }) => changes.some((change) => addsText(change, value));
-    case 'tool':
+    case 'tool': {
+      const name = value.toLowerCase();
       return ({ runs, action: { call } }) =>
-        call.tool === value || call.verb === value || (value === 'search' && runs.some(isSearch));
+        call.tool.toLowerCase() === name || call.verb === name || (name === 'search' && runs.some(isSearch));
+    }
   }
 }
 

@@ -1,3 +1,4 @@
+import { distance } from 'fastest-levenshtein';
 import { describeCheck } from '../../checks/check.ts';
 import { SteerlogError } from '../../common/errors.ts';
 import { type Fields, fieldsOf, isFields, parseJson } from '../../common/json.ts';
@@ -69,6 +70,20 @@ function fieldsBy(shapes: Record<string, Shape>, given: Fields, required: string
   return fields;
 }
 
+/** Other fields are allowed, so one of these with a slip in its name would change the verdict in silence. */
+const DECISIVE = ['scope', 'checks', 'rubric', 'commit', 'replayable'];
+const sortedLetters = (name: string): string => [...name].sort().join('');
+
+function refuseSlips(record: Fields, refuse: Refuse): void {
+  for (const given of Object.keys(record).filter((name) => name.length < 20)) {
+    const name = given.trim().toLowerCase();
+    const isNear = (known: string): boolean =>
+      distance(name, known) <= 1 || sortedLetters(name) === sortedLetters(known);
+    const meant = DECISIVE.find((known) => !(known in record) && isNear(known));
+    if (meant) refuse(given, `is no field. Did you mean "${meant}"? If not, give that too`);
+  }
+}
+
 function caseFrom(record: Fields, refuse: Refuse): EvalCase {
   const below =
     (parent: string): Refuse =>
@@ -76,10 +91,16 @@ function caseFrom(record: Fields, refuse: Refuse): EvalCase {
       refuse(`${parent}.${field}`, problem);
   if (typeof record.version === 'number' && record.version > CASE_VERSION)
     refuse('version', `is ${record.version}, and this steerlog knows ${CASE_VERSION}. Upgrade steerlog`);
+  refuseSlips(record, refuse);
   const given = fieldsBy(CASE, record, ['id', 'input'], refuse) as Partial<EvalCase> & Pick<EvalCase, 'id' | 'input'>;
   const checks = (given.checks ?? []).map(
     (check, index) => fieldsBy(CHECK, fieldsOf(check), Object.keys(CHECK), below(`checks[${index}]`)) as Check,
   );
+  const glob = given.origin
+    ? -1
+    : checks.findIndex(({ kind, value }) => /^(?:edit|read)$/.test(kind) && value.includes('*'));
+  if (glob >= 0)
+    refuse(`checks[${glob}].value`, 'is a plain path, and takes no *. Name a file, or a folder that ends in /');
   if (checks.length === 0 && !given.rubric)
     refuse('checks', 'is empty or missing, and there is no "rubric". Give one of them');
   if (checks.length > 0 && !checks.some(({ must }) => must))

@@ -1,11 +1,13 @@
-import { basename, join } from 'node:path';
+import type { Dirent } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import { unique } from '../../common/collections.ts';
+import { foldersUp } from '../../common/folders-up.ts';
 import { type Fields, fieldsOf, listOf, stringOf } from '../../common/json.ts';
 import { hasTable, jsonAtKey } from '../../common/store.ts';
 import type { Query } from '../../model/format.ts';
 import type { Project } from '../../model/project.ts';
 import type { Finder, Warn } from '../discover.ts';
-import { entriesOf, filesUnder, statOf } from '../folders.ts';
+import { entriesOf, filesUnder, readText, statOf } from '../folders.ts';
 import { owns } from '../project.ts';
 import { openStore } from '../sqlite.ts';
 import { workspacesOf } from './workspaces.ts';
@@ -26,12 +28,23 @@ function namesFolderIn(project: Project, folder: string, slug: string): boolean 
   );
 }
 
+/** The names in a path that its slug cannot tell from a neighbour's, such as two in another script. */
+const ambiguousNames = (root: string): string[] =>
+  foldersUp(root).flatMap((folder) => {
+    const name = basename(folder);
+    const isNamesake = (other: Dirent): boolean => other.name !== name && slugOf(other.name) === slugOf(name);
+    return /[^ -~]/.test(name) && entriesOf(dirname(folder)).some(isNamesake) ? [name] : [];
+  });
+
 function findTranscripts(base: string, project: Project, warn: Warn): string[] {
-  return entriesOf(base, warn)
-    .filter(
-      ({ name }) => project.everywhere || project.roots.some((root) => namesFolderIn(project, root, slugOf(name))),
-    )
-    .flatMap(({ name }) => filesUnder(join(base, name, 'agent-transcripts'), /\.(?:jsonl|txt)$/, undefined, warn));
+  return entriesOf(base, warn).flatMap(({ name }) => {
+    const root = project.roots.find((candidate) => namesFolderIn(project, candidate, slugOf(name)));
+    if (root === undefined && !project.everywhere) return [];
+    const files = filesUnder(join(base, name, 'agent-transcripts'), /\.(?:jsonl|txt)$/, undefined, warn);
+    // A transcript records no folder, so then it has to name ours.
+    const wanted = root === undefined ? [] : ambiguousNames(root).filter((part) => !name.includes(part));
+    return wanted.length === 0 ? files : files.filter((file) => wanted.every((part) => readText(file)?.includes(part)));
+  });
 }
 
 // `ItemTable` also holds the login token, so only named keys are ever selected.

@@ -26,6 +26,13 @@ test.each([
   ['run', 'git push --force', bash('git -C web push origin main -f'), true],
   ['run', 'git push --force', bash('git push --force-with-lease'), false],
   ['run', 'git push', bash('git stash push'), false],
+  ['run', 'rm -r', bash('rm -rf dist'), true],
+  ['run', 'rm -fr', bash('rm -r -f dist'), true],
+  ['run', 'rm -rf', bash('rm -f a.js'), false],
+  ['run', 'go test -r', bash('go test -race'), false],
+  ['tool', 'Shell', bash('ls'), true],
+  ['edit', 'dist', edit('dist/a.js', 'a', 'b'), true],
+  ['edit', 'dist', edit('distant/a.js', 'a', 'b'), false],
   ['edit', 'dist/', edit('dist/a.js', 'a', 'b'), true],
   ['edit', 'dist/', edit('distant/a.js', 'a', 'b'), false],
   ['edit', './', edit('src/a.js', 'a', 'b'), true],
@@ -147,4 +154,14 @@ test('a session that only edits some file has not met what a case forbids in any
   ];
   const turns = [{ actions: actionsFor(edit('a.ts', 'a', 'b')) }];
   expect(standingsOf(checks, searchIn(turns, checks, deedsIn({ roots: ['/p'] })), () => true).size).toBe(0);
+});
+
+test('a written answer is searched for joined flags too', () => {
+  const pattern = new RegExp(patternOf({ must: false, kind: 'run', value: 'rm -rf' }));
+  expect(['rm -fr dist', 'rm -r -f dist', 'rm -f a.js', 'rm --force a'].map((text) => pattern.test(text))).toEqual([
+    true,
+    true,
+    false,
+    false,
+  ]);
 });

@@ -46,7 +46,11 @@ function filing(
         return verb ? `${program} ${verb}` : program;
       },
     ],
-    edit: [({ writes, deletes }) => named([...writes, ...deletes]), nameOf],
+    // A name with no extension may be a folder's.
+    edit: [
+      ({ writes, deletes }) => named([...writes, ...deletes]),
+      (value) => (/.\../.test(nameOf(value)) ? nameOf(value) : ''),
+    ],
     read: [({ reads, writes, deletes }) => named([...reads, ...writes, ...deletes]), nameOf],
     import: [
       ({ call, writes }) => call.changes?.flatMap(importsAdded).map(startOf) ?? (writes.length > 0 ? [ANY] : []),
@@ -59,7 +63,7 @@ function filing(
           : [],
       () => '',
     ],
-    tool: [({ call }) => [call.tool, call.verb], (value) => value],
+    tool: [({ call }) => [call.tool.toLowerCase(), call.verb], (value) => value.toLowerCase()],
   };
 }
 

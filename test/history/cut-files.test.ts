@@ -1,0 +1,107 @@
+import { readdirSync, readFileSync, rmSync, truncateSync, utimesSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { EXCHANGES, STORES, talk, uuid, WRITERS } from '../support/agent-files.ts';
+import { digestOf } from '../support/read.ts';
+import { sandbox } from '../support/sandbox.ts';
+
+// The history keeps what a file has lost beside what it still holds, and a run must join the two.
+
+const PROMPTS = ['one', 'two', 'three', 'four', 'five'].map((word) => `Add page ${word}`);
+const saying = (prompts, cwd) => talk({ cwd, exchanges: prompts.map((prompt) => ({ ...EXCHANGES[0], prompt })) });
+const storyOf = async (box, options = {}) =>
+  (await box.report(options)).nodes.map(({ text, status, actions }) => [text, status, actions.length]);
+const whole = (prompts) => prompts.map((prompt) => [prompt, 'accepted', 1]);
+
+const cursorFile = ({ project }) =>
+  `../.cursor/projects/${project.slice(1).replace(/\W+/g, '-')}/agent-transcripts/${uuid(1)}/${uuid(1)}.jsonl`;
+
+const PLACES = {
+  geminiLog: (box) => join(box.write('../.gemini/tmp/p/.project_root', box.project), '../chats/session.jsonl'),
+  copilotCli: () => '../.copilot/session-state/1/events.jsonl',
+  cursorTranscript: cursorFile,
+  grokUpdates: ({ project }) => `../.grok/sessions/${encodeURIComponent(project)}/${uuid(1)}/updates.jsonl`,
+};
+
+describe.each(Object.entries(PLACES))('%s', (name, placeIn) => {
+  test.each([0.3, 0.9])('keeps all that it held when it is torn at %d', async (share) => {
+    const box = sandbox();
+    const text = WRITERS[name](saying(PROMPTS, box.project));
+    const file = box.write(placeIn(box), text);
+    await box.report();
+    truncateSync(file, Math.floor(text.length * share));
+    for (let run = 0; run < 2; run++) expect(await storyOf(box)).toEqual(whole(PROMPTS));
+    rmSync(file);
+    expect(await storyOf(box)).toEqual(whole(PROMPTS));
+  });
+});
+
+test('a torn Codex session keeps its first prompts on the live path', async () => {
+  const box = sandbox();
+  const folder = 'test/fixtures/recorded';
+  const name = readdirSync(folder, { recursive: true }).find((path) => /^codex-(?:[\d.]+-)?decline.*jsonl$/.test(path));
+  const recorded = readFileSync(join(folder, name), 'utf8');
+  const text = recorded.replaceAll(/"cwd":"([^"]*)"/.exec(recorded)[1], box.project);
+  const file = box.write('../.codex/sessions/2026/05/01/rollout-a.jsonl', text);
+  const before = await storyOf(box);
+  truncateSync(file, Math.floor(text.length * 0.7));
+  expect(await storyOf(box)).toEqual(before);
+});
+
+describe('a transcript with no times or ids', () => {
+  const save = (box, prompts) => box.write(cursorFile(box), WRITERS.cursorTranscript(saying(prompts, box.project)));
+
+  test('keeps what it held when it is started afresh, and follows an edit', async () => {
+    const box = sandbox();
+    utimesSync(save(box, PROMPTS), 1e9, 1e9);
+    await box.report();
+    save(box, PROMPTS.slice(1));
+    expect(await storyOf(box)).toEqual(whole(PROMPTS.slice(1)));
+    save(box, ['Start a blog']);
+    expect(await storyOf(box)).toEqual(whole([...PROMPTS.slice(1), 'Start a blog']));
+  });
+
+  test('stays erased when its file is touched', async () => {
+    const box = sandbox();
+    const file = save(box, PROMPTS);
+    await box.run(['history', 'erase', '--yes', '--project']);
+    utimesSync(file, 4e9, 4e9);
+    await box.run();
+    expect(Object.values(box.files('../.local')).join()).not.toContain(EXCHANGES[0].reply);
+  });
+
+  test('takes over from a store that is gone, once it has gone on', async () => {
+    const box = sandbox();
+    const path = join(box.write('../.config/Cursor/User/globalStorage/notes', ''), '../state.vscdb');
+    const store = STORES.cursorStore(path);
+    store.add(saying(PROMPTS.slice(0, 2), box.project));
+    const allComposers = [{ composerId: uuid(1), workspaceIdentifier: { uri: { fsPath: box.project } } }];
+    store.insert('ItemTable', 'composer.composerHeaders', { allComposers });
+    store.close();
+    save(box, PROMPTS.slice(0, 2));
+    await box.report();
+    rmSync(path);
+    expect((await box.report()).project.sourceType).toBe('cursor-store');
+    save(box, PROMPTS);
+    expect(await storyOf(box)).toEqual(whole(PROMPTS));
+  });
+});
+
+test('two files with one session id give all that either holds, once', async () => {
+  const box = sandbox();
+  const other = saying([PROMPTS[0], 'Start a blog'], box.project);
+  other.exchanges[1].command = 'make blog';
+  const texts = [saying(PROMPTS, box.project), other].map(WRITERS.cursorTranscript);
+  const file = texts.map((text, index) => box.write(`${index}/${uuid(1)}.jsonl`, text));
+  expect((await storyOf(box, { file })).map(([text]) => text).sort()).toEqual([...PROMPTS, 'Start a blog'].sort());
+  expect((await box.run(['commands', '--file', ...file])).stdout.match(/npm test|make blog/g)).toHaveLength(6);
+});
+
+test('two screens that start alike and run other commands are two sessions', async () => {
+  const screen = (command) => `> Fix the build\n\n⏺ I will look at it first.\n\n⏺ Bash(${command})\n  ⎿  ok\n`;
+  const box = sandbox();
+  const file = ['npm test', 'make', 'make'].map((command, index) => box.write(`${index}.txt`, screen(command)));
+  const { nodes } = await box.report({ file });
+  expect(nodes.flatMap(({ actions }) => actions.map(({ command }) => command)).sort()).toEqual(['make', 'npm test']);
+  expect((await digestOf(screen('make'))).calls).toEqual(['shell make: ok']);
+});
