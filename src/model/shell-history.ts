@@ -9,6 +9,8 @@ export interface CommandTable {
   source: 'transcript' | 'log' | 'foreign';
   /** As an origin's. Of two tellings of one session, the nearer counts. */
   distance?: number;
+  /** Its transcript is no longer there. */
+  isGone?: true;
   /** The folder that the session started in. */
   cwd: string;
   commands: string[];

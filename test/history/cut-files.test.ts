@@ -2,7 +2,6 @@ import { readdirSync, readFileSync, rmSync, truncateSync, utimesSync } from 'nod
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { EXCHANGES, STORES, talk, uuid, WRITERS } from '../support/agent-files.ts';
-import { digestOf } from '../support/read.ts';
 import { sandbox } from '../support/sandbox.ts';
 
 // The history keeps what a file has lost beside what it still holds, and a run must join the two.
@@ -84,6 +83,7 @@ describe('a transcript with no times or ids', () => {
     expect((await box.report()).project.sourceType).toBe('cursor-store');
     save(box, PROMPTS);
     expect(await storyOf(box)).toEqual(whole(PROMPTS));
+    expect((await box.run(['commands'])).stdout.match(/npm test/g)).toHaveLength(PROMPTS.length);
   });
 });
 
@@ -97,11 +97,50 @@ test('two files with one session id give all that either holds, once', async () 
   expect((await box.run(['commands', '--file', ...file])).stdout.match(/npm test|make blog/g)).toHaveLength(6);
 });
 
+describe('a prompt that was undone between two states of a file', () => {
+  const state = (box, kept) => {
+    const saved = JSON.parse(WRITERS.geminiJson(saying(PROMPTS, box.project)));
+    let turn = -1;
+    saved.messages = saved.messages.filter(({ type }) => kept.includes(type === 'user' ? ++turn : turn));
+    return JSON.stringify(saved);
+  };
+  const story = PROMPTS.slice(0, 4).map((prompt, index) => [
+    prompt,
+    index === 1 || index === 2 ? 'abandoned' : 'accepted',
+    1,
+  ]);
+
+  test('is abandoned, though the older file is the longer', async () => {
+    const box = sandbox();
+    const file = [box.write('old.json', state(box, [0, 1, 2])), box.write('new.json', state(box, [0, 3]))];
+    expect(await storyOf(box, { file })).toEqual(story);
+  });
+
+  test('is abandoned where watch kept it', async () => {
+    const box = sandbox();
+    for (const kept of [[0, 1, 2], [0], [0, 3]]) {
+      box.write(PLACES.geminiLog(box).replace(/l$/, ''), state(box, kept));
+      await box.run(['watch', '--once']);
+    }
+    expect(await storyOf(box)).toEqual(story);
+  });
+
+  test('is not, where the file was started afresh, even twice', async () => {
+    const box = sandbox();
+    for (const kept of [[0, 1], [2, 3], [4]]) {
+      box.write(PLACES.geminiLog(box).replace(/l$/, ''), state(box, kept));
+      await box.report();
+    }
+    expect(await storyOf(box)).toEqual(whole(PROMPTS));
+  });
+});
+
 test('two screens that start alike and run other commands are two sessions', async () => {
   const screen = (command) => `> Fix the build\n\n⏺ I will look at it first.\n\n⏺ Bash(${command})\n  ⎿  ok\n`;
   const box = sandbox();
   const file = ['npm test', 'make', 'make'].map((command, index) => box.write(`${index}.txt`, screen(command)));
   const { nodes } = await box.report({ file });
   expect(nodes.flatMap(({ actions }) => actions.map(({ command }) => command)).sort()).toEqual(['make', 'npm test']);
-  expect((await digestOf(screen('make'))).calls).toEqual(['shell make: ok']);
+  const later = box.write('later.txt', `${screen('make')}\n⏺ Bash(make check)\n  ⎿  ok\n`);
+  expect((await box.report({ file: [file[1], later] })).sessions).toHaveLength(1);
 });

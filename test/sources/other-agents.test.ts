@@ -139,6 +139,14 @@ test("of Cursor's transcripts under a name that two projects share, only those t
   expect(nodes.map(({ text }) => text)).toEqual(['Tidy ~/商店/a.ts']);
 });
 
+test("Cursor's transcripts are all taken where only a folder above the project has a namesake", async () => {
+  const box = sandbox();
+  const cwd = dirname(box.write('../文档/shop/package.json', '{}'));
+  box.write('../下载/notes.txt', '');
+  PLACES['Cursor, transcripts'](box, [saying('Add a menu', 1, cwd)]);
+  expect(JSON.parse((await box.run(['--json'], { cwd })).stdout).nodes).toMatchObject([{ text: 'Add a menu' }]);
+});
+
 test('a session that was opened through a link is found from that link', async () => {
   const box = sandbox();
   const link = join(box.home, 'link');

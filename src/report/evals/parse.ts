@@ -78,7 +78,7 @@ function refuseSlips(record: Fields, refuse: Refuse): void {
   for (const given of Object.keys(record).filter((name) => name.length < 20)) {
     const name = given.trim().toLowerCase();
     const isNear = (known: string): boolean =>
-      distance(name, known) <= 1 || sortedLetters(name) === sortedLetters(known);
+      (name.length !== known.length && distance(name, known) === 1) || sortedLetters(name) === sortedLetters(known);
     const meant = DECISIVE.find((known) => !(known in record) && isNear(known));
     if (meant) refuse(given, `is no field. Did you mean "${meant}"? If not, give that too`);
   }

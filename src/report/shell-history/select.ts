@@ -77,8 +77,15 @@ function dropCopies(selections: Selection[]): void {
   }
 }
 
-const isNearer = (other: CommandTable, { session, distance = 0 }: CommandTable): boolean =>
-  other.session === session && other.commands.length > 0 && (other.distance ?? distance) < distance;
+const hasOutlived = (far: CommandTable, near: CommandTable): boolean =>
+  far.distance === 1 && !far.isGone && near.isGone === true && far.commands.length > near.commands.length;
+
+/** As `formats/copies.ts` chooses among the tellings of a session, but by their commands alone. */
+function isBetter(other: CommandTable, table: CommandTable): boolean {
+  const lead = (table.distance ?? Number.NaN) - (other.distance ?? Number.NaN);
+  if (other.session !== table.session || other.commands.length === 0) return false;
+  return lead > 0 ? !hasOutlived(table, other) : lead < 0 && hasOutlived(other, table);
+}
 
 const RANK = { transcript: 0, log: 1, foreign: 2 };
 
@@ -87,7 +94,9 @@ export function selectCommands({ root, tables }: ProjectCommands, query: Command
   const byShortId = groupBy(tables, ({ session }) => shortId(session));
   const selections = tables.map((table): Selection => {
     if (table.source === 'transcript') {
-      const isRetold = table.distance && byShortId.get(shortId(table.session))?.some((other) => isNearer(other, table));
+      const isRetold =
+        (table.distance || table.isGone) &&
+        byShortId.get(shortId(table.session))?.some((other) => isBetter(other, table));
       return { root, table, rows: isRetold ? [] : rowsOf(table, query) };
     }
     const related = (byShortId.get(table.session.slice(0, 8)) ?? []).filter(

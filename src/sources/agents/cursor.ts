@@ -32,7 +32,10 @@ function namesFolderIn(project: Project, folder: string, slug: string): boolean 
 const ambiguousNames = (root: string): string[] =>
   foldersUp(root).flatMap((folder) => {
     const name = basename(folder);
-    const isNamesake = (other: Dirent): boolean => other.name !== name && slugOf(other.name) === slugOf(name);
+    const isNamesake = (other: Dirent): boolean =>
+      other.name !== name &&
+      slugOf(other.name) === slugOf(name) &&
+      statOf(join(dirname(folder), other.name, root.slice(folder.length)))?.isDirectory() === true;
     return /[^ -~]/.test(name) && entriesOf(dirname(folder)).some(isNamesake) ? [name] : [];
   });
 

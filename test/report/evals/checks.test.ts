@@ -32,6 +32,7 @@ test.each([
   ['run', 'go test -r', bash('go test -race'), false],
   ['tool', 'Shell', bash('ls'), true],
   ['edit', 'dist', edit('dist/a.js', 'a', 'b'), true],
+  ['edit', 'conf.d', edit('conf.d/a.conf', 'a', 'b'), true],
   ['edit', 'dist', edit('distant/a.js', 'a', 'b'), false],
   ['edit', 'dist/', edit('dist/a.js', 'a', 'b'), true],
   ['edit', 'dist/', edit('distant/a.js', 'a', 'b'), false],

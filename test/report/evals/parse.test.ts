@@ -24,6 +24,10 @@ test.each([
   expect(() => parseCases('f.jsonl', `${line()}\n\n${bad}\n`)).toThrow(`f.jsonl:3: ${message}`);
 });
 
+test("a field of the user's own is allowed, though it reads like one of ours", () => {
+  expect(parseCases('f', line({ score: 1, comment: 'Ours' }))).toHaveLength(1);
+});
+
 test('a file as an editor saves it reads like a clean one', () => {
   const clean = parseCases('f', `${line()}\n${line({ id: 'b' })}\n`);
   expect(clean).toHaveLength(2);

@@ -46,11 +46,8 @@ function filing(
         return verb ? `${program} ${verb}` : program;
       },
     ],
-    // A name with no extension may be a folder's.
-    edit: [
-      ({ writes, deletes }) => named([...writes, ...deletes]),
-      (value) => (/.\../.test(nameOf(value)) ? nameOf(value) : ''),
-    ],
+    // A check may name a folder without its slash.
+    edit: [({ writes, deletes }) => named([...writes, ...deletes].flatMap((path) => path.split('/'))), nameOf],
     read: [({ reads, writes, deletes }) => named([...reads, ...writes, ...deletes]), nameOf],
     import: [
       ({ call, writes }) => call.changes?.flatMap(importsAdded).map(startOf) ?? (writes.length > 0 ? [ANY] : []),
