@@ -27,7 +27,7 @@ export async function writeEach(
     const report = gate.redact(await reportOn(context, { sessions: [session], warnings }, options));
     if (report.stats.prompts === 0) continue;
     const label = labelOf(report, labels);
-    files.push(...filesOf(renderBundle(context, report, options), join(folder, label)));
+    files.push(...filesOf(renderBundle(context, report, { ...options, isOneOfMany: true }), join(folder, label)));
     rows.push(rowOf(label, report));
     project = report.project;
   }

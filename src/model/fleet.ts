@@ -45,8 +45,6 @@ export interface FleetTurn {
   id: string;
   start: number;
   end: number;
-  /** False for work that the transcript holds ahead of its first prompt. */
-  isPrompted: boolean;
   prompt?: string;
   kind?: NodeKind;
   isAbandoned: boolean;

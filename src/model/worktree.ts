@@ -7,6 +7,8 @@ export interface Worktree {
   root: string;
   /** The path relative to the root (`.` for the root itself), or nothing if it is not in the project. */
   relative(path: string): string | undefined;
+  /** False for a folder in another checkout of the project. */
+  isOwnCheckout(cwd: string | undefined): boolean;
   kind(path: string): 'file' | 'folder' | undefined;
   exists(path: string): boolean;
   /** Whether a link on the way leads out of the project, or it is a device or pipe: nothing can be known of it. */
@@ -19,8 +21,8 @@ export interface Worktree {
   // Each of these starts git, which takes about 5 ms. They give nothing where git is absent or cannot tell.
 
   tracks(path: string): boolean | undefined;
-  /** Files that are changed, staged or new. A folder that is wholly new is one entry, ending in `/`. */
-  uncommitted(): string[] | undefined;
+  /** Files that are changed, staged or new in the checkout that holds `cwd`, by default the root's. A folder that is wholly new is one entry, ending in `/`. */
+  uncommitted(cwd?: string): string[] | undefined;
   /** The newest commit that the branch had at that time. Without a branch, or if it is gone, `HEAD` stands for it. */
   commitAt(ts: number, branch?: string): string | undefined;
   existsAt(commit: string, path: string): boolean | undefined;

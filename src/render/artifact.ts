@@ -4,6 +4,8 @@ import type { Pieces } from './pieces.ts';
 
 export interface RenderOptions {
   titlesOnly?: boolean;
+  /** The report is of one session, and its nodes have other ids in a run on all. */
+  isOneOfMany?: boolean;
   graph?: 'full' | 'summary';
 }
 

@@ -21,7 +21,9 @@ const HARMLESS = /(?<![`\\])`[^`<|[\\]{1,200}`(?!`)|\[\w[\w :.-]{1,80}\](?![([:]
 /** A sign that Markdown would act on where it stands. */
 const ACTIVE =
   /[`|[\]]|\\(?![\w ])|\\(?=_)|(?<! )\*|\*(?! )|(?<![A-Za-z\d])_|_(?![A-Za-z\d])|(?<=\S)[~$]|~(?=~)|&(?=#?\w{1,32};)|<(?![ =])|(?<=[\w"'/])>|^[#>+=-]|(?<=^\d{1,9})[.)](?= |$)|(?<= )#(?=#*$)/;
-const MARKUP = new RegExp(`${HARMLESS.source}|${ACTIVE.source}`, 'g');
+/** Any other code span. It is escaped as a whole, or its end would pair with the next one's start. */
+const SPAN = /(?<![`\\])`([^`]{1,200})`(?!`)/;
+const MARKUP = new RegExp(`${HARMLESS.source}|${SPAN.source}|${ACTIVE.source}`, 'g');
 /** Every match has one of these. Most text has none, which this tells several times sooner. */
 const MAY_ACT = /[`|[\]\\*_~$&<>#]|^[-+=\d]/;
 
@@ -29,13 +31,20 @@ const MAY_ACT = /[`|[\]\\*_~$&<>#]|^[-+=\d]/;
  * As one line of Markdown that shows this text, in a paragraph, a list, a heading or a table.
  * People and agents also read these files unrendered, so only a sign that would act is escaped.
  */
-export function markdown(text: string): string {
-  const line = oneLine(text);
+export const markdown = (text: string): string => escaped(oneLine(text), false);
+
+/** As `markdown`, for a list item that an agent will read: a command or a path in a code span stays as it was typed. */
+export const markdownItem = (text: string): string => escaped(oneLine(text), true);
+
+function escaped(line: string, keepsSpans: boolean): string {
   if (!MAY_ACT.test(line)) return line;
-  return line.replace(MARKUP, (sign) => {
-    if (sign.length > 1) return sign;
-    // A bare address becomes a link that swallows a backslash and ends at `<`, which would free the tag.
-    return sign === '<' && /:\/\/|www\./i.test(line) ? '&lt;' : `\\${sign}`;
+  // A bare address becomes a link that swallows a backslash or a backtick and ends at `<`, which would free the tag.
+  const hasAddress = line.includes('<') && /:\/\/|www\./i.test(line);
+  const escapeSign = (sign: string): string => (sign === '<' && hasAddress ? '&lt;' : `\\${sign}`);
+  return line.replace(MARKUP, (sign, span: string | undefined, at: number) => {
+    if (span === undefined) return sign.length > 1 ? sign : escapeSign(sign);
+    const standsFree = at === 0 || ' ("'.includes(line.charAt(at - 1));
+    return keepsSpans && standsFree && !hasAddress ? sign : sign.replace(/[`|[\]\\*_~$&<>]/g, escapeSign);
   });
 }
 

@@ -1,3 +1,4 @@
+import { plural } from '../common/text.ts';
 import type { Standing } from '../model/report/lessons.ts';
 import type { Renderer } from './artifact.ts';
 import { markdown } from './escape.ts';
@@ -5,18 +6,25 @@ import { failingLine, lessonSections, type Section, sectionsText, someNames, unt
 
 const FILES_SHOWN = 12;
 
+function commitsLine({ commits, commitCount }: Standing): string | false {
+  const others = commitCount - commits.length;
+  if (commits.length === 0) return others > 0 && `Made ${plural(others, 'commit')}.`;
+  return `Committed ${someNames(commits, commits.length)}${others > 0 ? ` and ${others} more` : ''}.`;
+}
+
 function sectionsOf(standing: Standing): Section[] {
-  const { opening, goal, lastRequest, changed, commits, passing, uncommitted } = standing;
+  const { opening, goal, goalNodeId, lastRequest, changed, passing, uncommitted } = standing;
   const sections: Record<string, (string | false | null)[]> = {
     Goal: [
       opening && `The session began with: "${opening.text}"`,
       goal && `${opening ? 'The latest task' : 'The task'}: "${goal.text}"`,
+      !goal && goalNodeId && `The task is too long to quote, or was pasted. \`steerlog show ${goalNodeId}\` prints it.`,
       lastRequest && `The user's last words: "${lastRequest.text}"`,
     ],
     "Decisions, in the user's words": standing.decisions.map(({ text }) => text),
     Done: [
       changed.length > 0 && `Changed ${someNames(changed, FILES_SHOWN)}.`,
-      commits.length > 0 && `Committed ${someNames(commits, commits.length)}.`,
+      commitsLine(standing),
       passing.length > 0 && `Passed after the last edit: ${someNames(passing, passing.length)}.`,
     ],
     'Still failing': [

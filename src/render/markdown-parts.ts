@@ -1,4 +1,8 @@
+import { shellWord } from '../common/shell-word.ts';
 import { plural } from '../common/text.ts';
+import type { Report } from '../model/report/report.ts';
+import type { RenderOptions } from './artifact.ts';
+import { code } from './escape.ts';
 
 /** Blocks with a blank line between them. Empty ones are left out. */
 export const blocks = (parts: (string | undefined | false)[]): string => parts.filter(Boolean).join('\n\n');
@@ -24,3 +28,7 @@ export function table(head: string[], rows: string[][]): string {
 /** Says where the items that did not fit are. */
 export const overflow = (all: number, shown: number, noun: string, file: string): string =>
   all > shown ? `See \`${file}\` for ${plural(all - shown, `more ${noun}`)}.` : '';
+
+/** Node ids count the prompts of the input, so they hold only for that input. */
+export const showHint = ({ sessions }: Report, { isOneOfMany }: RenderOptions): string =>
+  `${code(`steerlog show ID${isOneOfMany ? ` --session ${shellWord(sessions[0]?.id ?? '')}` : ''}`)} opens any id below; give it this run's input flags too.`;

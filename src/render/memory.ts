@@ -3,7 +3,7 @@ import type { Redacted } from '../model/gate.ts';
 import type { Lesson, Standing } from '../model/report/lessons.ts';
 import type { Report } from '../model/report/report.ts';
 import type { Renderer } from './artifact.ts';
-import { markdown } from './escape.ts';
+import { markdown, markdownItem } from './escape.ts';
 
 export interface Section {
   heading: string;
@@ -65,7 +65,7 @@ export const sectionsText = (sections: Section[]): string =>
   sections
     .map(
       ({ heading, lines }) =>
-        `\n## ${heading}\n${lines.map((line) => `- ${markdown(withoutImports(line))}\n`).join('')}`,
+        `\n## ${heading}\n${lines.map((line) => `- ${markdownItem(withoutImports(line))}\n`).join('')}`,
     )
     .join('');
 

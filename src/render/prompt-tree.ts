@@ -6,9 +6,9 @@ import { plural } from '../common/text.ts';
 import type { Node, SessionSummary } from '../model/report/tree.ts';
 import type { LongRenderer } from './artifact.ts';
 import { code, codeBlock, markdown } from './escape.ts';
-import { blocks, dotted } from './markdown-parts.ts';
+import { blocks, dotted, showHint } from './markdown-parts.ts';
 import { longText } from './pieces.ts';
-import { datesOf, headlineOf, SHOW_HINT, scopeOf } from './sentences.ts';
+import { datesOf, headlineOf, scopeOf } from './sentences.ts';
 
 /** A longer prompt, or one of several lines, is set as a block under its title. */
 const LONGEST_INLINE = 400;
@@ -64,7 +64,8 @@ function about(session: SessionSummary, id: string): string {
   ]);
 }
 
-export const renderPromptTree: LongRenderer = (report, { titlesOnly }) => {
+export const renderPromptTree: LongRenderer = (report, options) => {
+  const { titlesOnly } = options;
   const nodesBySession = groupBy(report.nodes, ({ session }) => session);
   const shorten = idShortener(report.sessions);
   function sectionOf(session: SessionSummary): string {
@@ -76,7 +77,7 @@ export const renderPromptTree: LongRenderer = (report, { titlesOnly }) => {
   const head = blocks([
     `# Prompt tree of ${markdown(report.project.name)}`,
     `${dotted([markdown(scopeOf(report)), datesOf(report.stats)])}. ${headlineOf(report)}`,
-    `Abandoned branches are indented. Dollars are API list prices. ${SHOW_HINT}`,
+    `Abandoned branches are indented. Dollars are API list prices. ${showHint(report, options)}`,
   ]);
   return longText(`${head}\n`, report.sessions, (some) => some.map(sectionOf).join(''), report.nodes.length);
 };

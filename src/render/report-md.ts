@@ -7,7 +7,7 @@ import type { Renderer } from './artifact.ts';
 import { type ChainStory, storiesOf } from './chain-stories.ts';
 import { concernsOf, grouped } from './concerns.ts';
 import { code, codeCell, markdown } from './escape.ts';
-import { blocks, bullets, dotted, overflow, section, table } from './markdown-parts.ts';
+import { blocks, bullets, dotted, overflow, section, showHint, table } from './markdown-parts.ts';
 import { lineOf } from './memory.ts';
 import {
   datesOf,
@@ -17,7 +17,6 @@ import {
   modelRowsOf,
   pricesNote,
   recorded,
-  SHOW_HINT,
   type ShownLesson,
   scopeOf,
   spendingOf,
@@ -117,7 +116,7 @@ function sentences(all: string[]): string {
   return blocks([bullets(all.slice(0, MOST).map(markdown)), overflow(all.length, MOST, 'note', 'report.html')]);
 }
 
-export const renderReport: Renderer = (report) => {
+export const renderReport: Renderer = (report, options) => {
   const { project, stats, evals } = report;
   const concerns = concernsOf(report);
   const lessons = lessonsOf(report);
@@ -125,7 +124,7 @@ export const renderReport: Renderer = (report) => {
   return `${blocks([
     `# Agent sessions in ${markdown(project.name)}`,
     `**${headlineOf(report)}** ${markdown(spendingOf(report))}`,
-    `${dotted([markdown(scopeOf(report)), datesOf(stats)])}. ${SHOW_HINT}`,
+    `${dotted([markdown(scopeOf(report)), datesOf(stats)])}. ${showHint(report, options)}`,
     section('Worth a look', concernList(concerns.filter(({ isUrgent }) => isUrgent))),
     section(
       lessons.length > 0 ? 'Lessons' : 'Evals',

@@ -10,9 +10,6 @@ import { HEADINGS, untrustedNotice } from './memory.ts';
 
 // The sentences that the summary, report.md and report.html share, so that all three say the same. None is escaped.
 
-/** Node ids count the prompts of the input, so they hold only for that input. */
-export const SHOW_HINT = "`steerlog show ID` opens any id below; give it this run's input flags too.";
-
 /** As in "3 sessions with Claude Code and Codex". */
 export const scopeOf = ({ stats, sessions }: Report): string =>
   `${plural(stats.sessions, 'session')} with ${listed(unique(sessions.map(({ agent }) => agent)))}`;

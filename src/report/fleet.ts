@@ -145,7 +145,6 @@ export function fleetSessions(analysis: Analysis, disclosure: Disclosure): Fleet
         start,
         end: latest(start, [...responses, ...responses.flatMap(({ calls }) => calls)]),
       },
-      isPrompted: first.kind === 'prompt',
       prompt: content && first.kind === 'prompt' ? first.text : undefined,
       kind: node?.prompt === first ? node.kind : undefined,
       isAbandoned: first.kind === 'prompt' && node?.status === 'abandoned',

@@ -2,11 +2,13 @@ import { isExpression, isKeyLike, isNumberedName, isPasswordLike, isStandIn } fr
 
 /** The end of a name that holds a secret, then `=` or `:`, then a value in quotes or bare. */
 export const ASSIGNMENT =
-  /(pass(?:word|wd|phrase|code)?|pwd|(?<![a-z])(?:pw|psk)|secret|token|key|credentials?|auth)(?:[_-]?(?:\d{1,2}|base|prod|production|staging|dev|live|test|old|new|value))?(?:\\{0,3}["'`]\]?|\*\*)?([ \t]{0,24}(?::[ \t]?(?:str|string)[ \t]?=|:=|=>|=(?!=)|:(?!:)|：)(?:\*\*(?= ))?[ \t]{0,24})(?:(\\{0,3}["'`])((?:(?!\3)[^\n\0]){1,600})|([^\s"'`\0]{1,600}))/iy;
+  /(pass(?:word|wd|phrase|code)?|pwd|(?<![a-z])(?:pw|psk)|secret|token|key|credentials?|auth)(?:[_-]?(?:\d{1,2}|base|prod|production|staging|dev|live|test|old|new|value))?(?:\\{0,3}["'`]\]?|\*\*|<\/(?:b|strong)>)?([ \t]{0,24}(?::[ \t]?(?:str|string)[ \t]?=|:=|=>|=(?!=)|:(?!:)|：)(?:\*\*(?= )|<\/(?:b|strong)>)?[ \t]{0,24})(?:(\\{0,3}["'`])((?:(?!\3)[^\n\0]){1,600})|([^\s"'`\0]{1,600}))/iy;
 
 const NAME_BEFORE = /[\w.-]{0,40}$/;
 const SECRET_KEY =
   /(?:api|access|secret|private|account|auth|master|encryption|signing|license|client|app|admin|service|role|shared|subscription|session|ssh|deploy)[_.-]?$/i;
+/** A label, as a dashboard or a person writes it. */
+const SPELLED_KEY = /\b(?:api|access|secret|private|master|encryption|signing|license|subscription) $/i;
 const NO_SECRET =
   /(?:public|publishable|page|next|continuation|cancell?ation|sync|design|primary|foreign|cache|sort|partition|storage|idempotency|by|com|sur|tres|o|old)[_.-]?$/i;
 
@@ -15,10 +17,12 @@ export function assignedSecret(match: RegExpExecArray): { start: number; end: nu
   const [whole, keyword = '', operator = '', quote, quoted, bare = ''] = match;
   const written = quoted ?? bare;
   if (written.length < 4) return undefined;
-  const prefix = NAME_BEFORE.exec(match.input.slice(Math.max(0, match.index - 40), match.index))?.[0] ?? '';
+  const before = match.input.slice(Math.max(0, match.index - 40), match.index);
+  const prefix = NAME_BEFORE.exec(before)?.[0] ?? '';
+  const isSecretKey = (): boolean => (prefix === '' ? SPELLED_KEY.test(before) : SECRET_KEY.test(prefix));
   const isPassword = /^p/i.test(keyword);
   const isVariable = operator === '=' && keyword === keyword.toUpperCase();
-  if (keyword.length === 3 && !isPassword && !SECRET_KEY.test(prefix) && !isLoneKeySecret(prefix, keyword, match))
+  if (keyword.length === 3 && !isPassword && !isSecretKey() && !isLoneKeySecret(prefix, keyword, match))
     return undefined;
   if (NO_SECRET.exec(prefix)?.[0].match(isPassword ? /^(?:by|com|sur|tres)$/i : /^[a-z]{4}/i)) return undefined;
 

@@ -1,6 +1,11 @@
 import { ASSIGNMENT, assignedSecret } from './assignment.ts';
 import { isExpression, isKeyLike, isPasswordLike, isStandIn } from './values.ts';
 
+export interface Span {
+  start: number;
+  end: number;
+}
+
 /** A secret that the text around it gives away. In `example`, `<N>` stands for N random letters and digits. */
 export interface ContextShape {
   id: string;
@@ -8,7 +13,7 @@ export interface ContextShape {
   opens: string[];
   /** Sticky. Every repeat in it is bounded or cannot backtrack, so hostile text takes linear time. */
   pattern: RegExp;
-  locate(match: RegExpExecArray): { start: number; end: number } | undefined;
+  locate(match: RegExpExecArray): Span | Span[] | undefined;
   example: string;
   harmless: string;
 }
@@ -50,6 +55,22 @@ function isSecretInProse(value: string, [whole, quote]: RegExpExecArray): boolea
   if (/^(?:secret|token|key)/i.test(whole)) return isLongKey(value);
   const isStated = / (?:is|was|to):? |^IDENTIFIED|^PASSWORD '/.test(whole);
   return isPasswordLike(value) || (isStated && (quote !== '' || /^\d+$/.test(value)));
+}
+
+/** The cells under a table's heading. */
+function cellsBelow(match: RegExpExecArray): Span[] {
+  const [whole, name = '', rows = ''] = match;
+  const column = lineBefore(match).split('|').length - 1;
+  const isSecret = (value: string): boolean =>
+    /^pass/i.test(name) ? isPasswordLike(value) && !TECHNICAL_WORD.test(value) : isLongKey(value);
+  let rowStart = match.index + whole.length - rows.length;
+  return rows.split('\n').flatMap((row) => {
+    const cells = row.split('|');
+    const [, lead = '', value = ''] = /^([\s`*]*)([^\s`]+?)[\s`*]*$/.exec(cells[column]?.slice(0, 300) ?? '') ?? [];
+    const start = rowStart + cells.slice(0, column).join('|').length + 1 + lead.length;
+    rowStart += row.length + 1;
+    return isSecret(value) && !isStandIn(value) && !isExpression(value) ? { start, end: start + value.length } : [];
+  });
 }
 
 export const CONTEXT_SHAPES: ContextShape[] = [
@@ -152,7 +173,7 @@ export const CONTEXT_SHAPES: ContextShape[] = [
     opens: NAME_ENDS,
     // Between name and value: a space, a flag, a table cell, a line break, an attribute, a default or a call.
     pattern:
-      /(password|(?<=_)pass|secret|token|key)["']?(?: (?:--body|-b) |(?<=_[a-z]{3,8}) |\t| \| |(?:, ?|\( ?| (?:\|\||\?\?) )(?=["'])| value=|,?\r?\n[ \t]{1,24}"?value"?: |:? ?\r?\n[ \t]{0,24}(?=\S{6,200}\r?(?:[\n\0]|$)))["'`]?([^\s"'`\0]{6,600})/iy,
+      /(password|(?<=_)pass|secret|token|key)["']?(?: (?:--body|-b) |(?<=_[a-z]{3,8}) |\t| \| |(?:, ?|\( ?| (?:\|\||\?\?) )(?=["'])| value=|,?\r?\n[ \t]{1,24}"?value"?: |(?: is)?:? ?(?:\r?\n){1,2}(?:```\w{0,12}\r?\n)?[ \t]{0,24}(?=\S{6,200}\r?(?:[\n\0]|$)))["'`]?([^\s"'`\0]{6,600})/iy,
     locate: lastGroup(
       (value, [whole, name = '']) =>
         !isExpression(value) &&
@@ -162,6 +183,15 @@ export const CONTEXT_SHAPES: ContextShape[] = [
     ),
     example: 'gh secret set DEPLOY_TOKEN --body 1<30:hex>a1',
     harmless: 'set DEPLOY_TOKEN first, then run ["GITHUB_TOKEN", "S3_BUCKET_1"]',
+  },
+  {
+    id: 'table-column',
+    opens: ['| pass', '| secret', '| token', '| api key', '| **pass'],
+    pattern:
+      /\| \*{0,2}(password|secret|token|api key)\*{0,2} {1,60}\|[^\n\0]{0,300}\n[|: -]{5,400}\r?\n((?:\|[^\n\0]{1,600}\n?){1,50})/iy,
+    locate: cellsBelow,
+    example: '| user | password |\n|---|---|\n| admin | <11>1 |',
+    harmless: '| field | password |\n|---|---|\n| type | varchar(255) |\n| hash | argon2id |',
   },
   {
     id: 'user-and-password',
@@ -193,7 +223,7 @@ export const CONTEXT_SHAPES: ContextShape[] = [
     id: 'password-in-prose',
     opens: [...NAME_ENDS, 'pw'],
     pattern:
-      /(?:pass(?:word|phrase|code|wort)|(?<![a-z])pw|(?<=mot de )passe|secret|token|(?<=api |access |the |my )key)(?: (?:for|of|on|to) (?:the |my |our )?[\w@.-]{1,40}(?: \w{1,20})??)?(?: (?:is|was|to|as|ist|est|should be|will be|is now|-))?:?[ >](["'`]?)([^\s"'`<\0]{5,200}[^\s"'`<\0.,;:)?*])/iy,
+      /(?:pass(?:word|phrase|code|wort)|(?<![a-z])pw|(?<=mot de )passe|secret|token|(?<=api |access |secret |the |my )key)`?(?: (?:for|of|on|to) (?:the |my |our )?[\w@.-]{1,40}(?: \w{1,20})??)?(?: (?:is|was|to|as|ist|est|should be|will be|is now|-)|['’]s)?:?[ >](["'`]?)([^\s"'`<\0]{5,200}[^\s"'`<\0.,;:)?*])/iy,
     locate: lastGroup(isSecretInProse),
     example: 'the admin password is <11>1',
     harmless: 'the password is required on step 2',

@@ -1,3 +1,4 @@
+import { NONE } from '../common/collections.ts';
 import { CONTEXT_SHAPES, type ContextShape } from './contexts.ts';
 import { mayBeRandom, randomSpan } from './randomness.ts';
 import { Sieve } from './sieve.ts';
@@ -66,13 +67,16 @@ function addRandom(text: string, start: number, end: number, hits: Hit[]): void 
   }
 }
 
-/** The secret that a shape finds from an opening on. */
-function contextAt(text: string, index: number, shape: ContextShape): Hit | undefined {
+/** The secrets that a shape finds from an opening on. */
+function contextAt(text: string, index: number, shape: ContextShape): Hit[] {
   shape.pattern.lastIndex = index;
   const match = shape.pattern.exec(text);
-  const span = match && shape.locate(match);
-  if (!span || /\[REDACTED:[\w:-]*$/.test(text.slice(Math.max(0, span.start - 60), span.start))) return undefined;
-  return { ...span, shape: shape.id, by: 'context' };
+  const located = match && shape.locate(match);
+  if (!located) return NONE;
+  return [located]
+    .flat()
+    .filter(({ start }) => !/\[REDACTED:[\w:-]*$/.test(text.slice(Math.max(0, start - 60), start)))
+    .map((span) => ({ ...span, shape: shape.id, by: 'context' }));
 }
 
 const RANK = { token: 0, context: 1, entropy: 2 };
@@ -110,10 +114,11 @@ export function findSecrets(text: string): Hit[] {
   for (const { start, end, shapes } of ALL_SHAPES.leadsIn(text)) {
     if (shapes) {
       for (const shape of shapes) {
-        const hit = start >= (resumes.get(shape) ?? 0) && contextAt(text, start, shape);
-        if (!hit) continue;
-        inContext.push(hit);
-        resumes.set(shape, hit.end - LONGEST_NAME);
+        if (start < (resumes.get(shape) ?? 0)) continue;
+        for (const hit of contextAt(text, start, shape)) {
+          inContext.push(hit);
+          resumes.set(shape, hit.end - LONGEST_NAME);
+        }
       }
     } else if (!isRecordId(text, start)) {
       addTokens(text, start, end, hits);

@@ -204,3 +204,10 @@ test('eval check does not pass on an unread transcript, or on named cases of whi
   box.save(session.prompt('Always use pnpm, never npm.').reply('Yes.').prompt('Add zod').bash('pnpm add zod'));
   expect(await check(box.write('none.jsonl', ''))).toBe(3);
 });
+
+test('the bundle of one session says how to open its ids', async () => {
+  const { box, session } = project();
+  await box.run(['--each']);
+  const [tree] = Object.entries(box.files('.steerlog')).filter(([path]) => path.endsWith('prompt-tree.md'));
+  expect(tree[1]).toContain(`steerlog show ID --session ${session.id}`);
+});

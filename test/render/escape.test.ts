@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { code, codeBlock, codeCell, html, markdown, plain } from '../../src/render/escape.ts';
+import { code, codeBlock, codeCell, html, markdown, markdownItem, plain } from '../../src/render/escape.ts';
 import { wantsColour } from '../../src/render/palette.ts';
 
 describe('markdown', () => {
@@ -17,11 +17,18 @@ describe('markdown', () => {
     ['http://example.com/<img src=x>', 'http://example.com/&lt;img src=x\\>'],
     ['a | b\n\n# c', 'a \\| b # c'],
     ['`a | b`', '\\`a \\| b\\`'],
+    ['use `a[]` or `b`', 'use \\`a\\[\\]\\` or `b`'],
     ['# title', '\\# title'],
     ['1. first', '1\\. first'],
     ['**bold** _it_ &amp;', '\\*\\*bold\\*\\* \\_it\\_ \\&amp;'],
     ['ends with \\', 'ends with \\\\'],
   ])('escapes %s', (text, escaped) => expect(markdown(text)).toBe(escaped));
+});
+
+test("in the memory's lists, code stays as it was typed, unless a link could swallow its start", () => {
+  const rule = 'Run `pnpm test | tee a`, use `Promise<void>` or `__x__/[id].ts`';
+  expect(markdownItem(`${rule}, never <b>`)).toBe(`${rule}, never \\<b\\>`);
+  expect(markdownItem('http://example.com/"`<img src=x>`')).not.toContain('<');
 });
 
 test('code cannot be closed from inside', () => {

@@ -128,7 +128,7 @@ function sessionSpans(session: FleetSession): Draft[] {
   const attributes = {
     ...agentAttributes(session, 'invoke_workflow'),
     'gen_ai.workflow.name': 'session',
-    'steerlog.prompts': session.turns.filter(({ isPrompted }) => isPrompted).length,
+    'steerlog.prompts': session.turns.filter(({ kind }) => kind !== undefined).length,
     'steerlog.corrections': session.turns.filter(({ kind }) => kind === 'correction').length,
     'steerlog.findings': findings.length,
     'steerlog.finding.severity': findingAttributes(findings)['steerlog.finding.severity'],

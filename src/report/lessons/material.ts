@@ -22,10 +22,14 @@ export interface Material {
   isTrusted(turn: Turn): boolean;
   isRisky(action: Action): boolean;
   /** A path as the project names it; nothing for one outside it, or one whose name could carry a sentence. */
-  projectPath(path: string, session: Session): string | undefined;
+  projectPath(path: string, session: Session, isPlain?: (path: string) => boolean): string | undefined;
 }
 
 export const PLAIN_PATH = /^(?!.*\/\/)[\w@.[(\u00c0-\uffff][\w@.:/+$()[\]\u00c0-\uffff-]{0,119}$/;
+
+/** A file's name could carry a sentence, so it may have two spaces at most. */
+export const isPlainName = (path: string): boolean =>
+  PLAIN_PATH.test(path.replace(' ', '').replace(' ', '').replace("'", ''));
 
 /** Agents make checkouts of their own inside the project. */
 const INNER_CHECKOUT = /^(?:\.claude\/worktrees|\.worktrees)\/[^/]+(?:\/|$)/;
@@ -46,11 +50,11 @@ export function materialOf(analysis: Analysis): Material {
       ownSentences(turn).filter((text, index) => choose(text, index) && !isSecondHand(turn, text)),
     isTrusted,
     isRisky: ({ call }) => risky.has(call.id),
-    projectPath(path, { cwd }) {
+    projectPath(path, { cwd }, isPlain = (named) => PLAIN_PATH.test(named)) {
       // A session from another machine has its own root.
       const inner = worktree.relative(path) ?? relativeTo([normalizePath(cwd ?? '')], path);
       const named = inner.replace(INNER_CHECKOUT, '') || '.';
-      return !isAbsolutePath(named) && PLAIN_PATH.test(named) ? named : undefined;
+      return !isAbsolutePath(named) && isPlain(named) ? named : undefined;
     },
   };
 }

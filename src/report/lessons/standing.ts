@@ -1,19 +1,21 @@
 // Only the user's words, paths, plain commands and counts go in here. An agent's reply may repeat a planted order.
 
-import { testRunOf } from '../../actions/test-run.ts';
 import { unique } from '../../common/collections.ts';
-import { excerpt, plural } from '../../common/text.ts';
+import { excerpt } from '../../common/text.ts';
 import { commitMadeBy, gitStepsOf } from '../../lineage/undoing.ts';
 import type { Action } from '../../model/action.ts';
 import type { Standing } from '../../model/report/lessons.ts';
 import type { Turn } from '../../model/turn.ts';
-import { headOf, type Purpose, purposeOf, quoted, wordsOf, worked, workOf } from './facts/step.ts';
-import { type Material, PLAIN_PATH } from './material.ts';
+import { isGenerated } from '../../rules/references/generated.ts';
+import { checksIn } from './checks-run.ts';
+import { isPlainName, type Material, PLAIN_PATH } from './material.ts';
 import { ownSentences, withoutFiller } from './own-words.ts';
 import { contentWords } from './words.ts';
 
 const MOST_LISTED = 8;
 const MOST_FILES = 200;
+/** Some agents give their last word as a call. */
+const ENDS_THE_TASK = /^(?:finish|submit|attempt_completion|(?:mark_)?task_complete)$/;
 
 /** A request in a line: its first sentences, or the title of the plan that it hands over. */
 function gistOf(turn: Turn, sentences = ownSentences(turn)): string {
@@ -51,48 +53,24 @@ function decisionsIn(turns: Turn[], { saidIn }: Material): Standing['decisions']
 const commits = (action: Action): boolean =>
   action.call.outcome === 'ok' && gitStepsOf(action).some(({ does }) => does === 'commit');
 
-/** The last run of each kind of check. A pass ends a failure, unless it ran only a part of what failed. */
-function checksIn(actions: Action[]): Pick<Standing, 'passing' | 'failing'> {
-  const last = new Map<Purpose, Standing['failing'][number] & { passed?: true }>();
-  const editedAt = actions.findLastIndex(({ call }) => call.verb === 'edit' && call.outcome === 'ok');
-  for (const [index, action] of actions.entries()) {
-    const work = workOf(action);
-    for (const command of work) {
-      const purpose = purposeOf(command);
-      const name = purpose && (quoted(action, wordsOf(command)) ?? quoted(action, headOf(command)))?.slice(1, -1);
-      if (!purpose || !name) continue;
-      const tests = purpose === 'test' ? testRunOf(action) : undefined;
-      const failed = tests ? tests.result === 'failed' : work.length === 1 && action.call.outcome === 'error';
-      const run = {
-        command: name,
-        detail: tests?.failures ? plural(tests.failures, 'test') : '',
-        editedSince: index < editedAt,
-      };
-      const earlier = last.get(purpose);
-      const isNarrower = earlier && !earlier.passed && name.startsWith(`${earlier.command} `);
-      if (failed) last.set(purpose, run);
-      else if (worked(action, command) && !isNarrower) last.set(purpose, { ...run, passed: true });
-    }
-  }
-  const runs = [...last.values()];
-  return {
-    passing: runs.filter(({ passed, editedSince }) => passed && !editedSince).map(({ command }) => command),
-    failing: runs.filter(({ passed }) => !passed),
-  };
-}
+const plainName = (path: string): string => (isPlainName(path) ? path : '…');
 
-/** A file's name could carry a sentence. */
-const plainName = (path: string): string => (PLAIN_PATH.test(path.replace(' ', '').replace(' ', '')) ? path : '…');
+/** What a shell command writes is mostly a log or a build's output, and counts only where it looks like source. */
+const isSource = (path: string): boolean => /[^/]\.(?!txt|tmp|bak|orig)\w{1,8}$/.test(path) && !isGenerated(path);
 
 function nextStep({ failing, unresolved, uncommitted }: Omit<Standing, 'next'>, last: Turn): string | null {
+  // A client takes an implied call from a reply, which was then the agent's last word.
   const end = last.events.findLast(
-    ({ kind, subagent }) => !subagent && (kind === 'reply' || kind === 'call' || kind === 'interrupt'),
+    (event) =>
+      !event.subagent &&
+      (event.kind === 'call' ? !event.implied : event.kind === 'reply' || event.kind === 'interrupt'),
   );
   if (end?.kind === 'interrupt' || last.kind === 'rejection')
     return 'The user stopped the agent. Ask them how to go on.';
   if (failing[0]) return `${failing[0].editedSince ? 'Run' : 'Mend what fails in'} \`${failing[0].command}\`.`;
-  if (end?.kind !== 'reply') return 'Finish the last request: the transcript ends before the agent answered it.';
-  if (end.text.trimEnd().endsWith('?'))
+  if (end?.kind !== 'reply' && !(end?.kind === 'call' && ENDS_THE_TASK.test(end.tool)))
+    return 'Finish the last request: the transcript ends before the agent answered it.';
+  if (end.kind === 'reply' && end.text.trimEnd().endsWith('?'))
     return "The agent's last reply ends in a question, which the user has not answered.";
   if (unresolved.length > 0) return 'Check with the user whether what they reported is mended.';
   return uncommitted?.length ? 'Review the uncommitted changes with the user.' : null;
@@ -109,16 +87,19 @@ export function findStanding(material: Material, alwaysAsksGit: boolean): Standi
   const { session } = latest;
   const own = turns.filter((turn) => turn.session === session && turn.status === 'accepted');
   const actions = own.flatMap((turn) => turn.actions);
-  const changedBy = (some: Action[]): string[] =>
-    unique(
-      some.flatMap(({ call, writes, deletes }) =>
-        call.verb === 'edit' && call.outcome === 'ok' ? [...writes, ...deletes] : [],
-      ),
-    )
-      .flatMap((path) => projectPath(path, session) ?? [])
-      .slice(0, MOST_FILES);
-  const asksGit =
-    alwaysAsksGit || changedBy(actions.slice(actions.findLastIndex(commits) + 1)).some((path) => worktree.exists(path));
+  function filesChangedBy({ call, writes, deletes }: Action): string[] {
+    if (call.outcome !== 'ok' || writes.length + deletes.length === 0) return [];
+    const paths = [...writes, ...deletes].flatMap((path) => projectPath(path, session, isPlainName) ?? []);
+    return call.verb === 'edit' ? paths : paths.filter(isSource);
+  }
+  const changedBy = (some: Action[]): string[] => unique(some.flatMap(filesChangedBy)).slice(0, MOST_FILES);
+  const { cwd } = session;
+  const mayBeOpen = (path: string): boolean => worktree.exists(path) || !worktree.isOwnCheckout(cwd);
+  const asksGit = alwaysAsksGit || changedBy(actions.slice(actions.findLastIndex(commits) + 1)).some(mayBeOpen);
+  const recent = actions.slice(-300);
+  const isEdit = (action: Action): boolean =>
+    action.call.verb === 'edit' ? action.call.outcome === 'ok' : filesChangedBy(action).length > 0;
+  const hashes = actions.filter(commits).map(({ call }) => commitMadeBy(call));
 
   const goal =
     own.findLast((turn) => setsGoal(turn) && turn.actions.some(({ writes }) => writes.length > 0)) ??
@@ -136,23 +117,22 @@ export function findStanding(material: Material, alwaysAsksGit: boolean): Standi
     branch: branch && PLAIN_PATH.test(branch) ? branch : null,
     opening: own[0] === goal ? null : said(own[0]),
     goal: said(goal),
+    goalNodeId: goal?.id ?? null,
     lastRequest: last === goal ? null : said(last),
     decisions: decisionsIn(
       own.filter((turn) => turn !== goal && turn !== last && turn !== own[0]),
       material,
     ),
     changed: changedBy(actions),
-    commits: actions
-      .filter(commits)
-      .flatMap(({ call }) => commitMadeBy(call) ?? [])
-      .slice(-MOST_LISTED),
+    commits: hashes.filter((hash) => hash !== undefined).slice(-MOST_LISTED),
+    commitCount: hashes.length,
     unresolved: chains
       .flatMap(({ resolved, corrections }) =>
         resolved || corrections[0].session !== session ? [] : (said(corrections[0]) ?? []),
       )
       .slice(-3),
-    ...checksIn(actions.slice(-300)),
-    uncommitted: (asksGit && worktree.uncommitted()?.slice(0, MOST_FILES).map(plainName)) || null,
+    ...checksIn(recent, recent.findLastIndex(isEdit), (path) => projectPath(path, session)),
+    uncommitted: (asksGit && worktree.uncommitted(cwd)?.slice(0, MOST_FILES).map(plainName)) || null,
   };
   return { ...standing, next: nextStep(standing, last) };
 }

@@ -224,6 +224,15 @@ class ImportCheck {
     const proof = error ? { basis: 'transcript' as const, evidence: error.line } : this.proofWithoutError(suspect);
     if (!proof || wasSeen(suspect, this.trail, this.survey)) return undefined;
 
+    const { worktree, notChecked } = this.survey;
+    if (
+      proof.basis === 'worktree' &&
+      worktree.exists('.git') &&
+      commitsAround(this.actionOf(suspect), worktree).length === 0
+    )
+      notChecked.add(
+        "Git could not show the project as it was then, so an import that today's files lack may have been sound.",
+      );
     const name = packageOf(item.specifier, writing.language);
     const kind =
       absence?.kind ??

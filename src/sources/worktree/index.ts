@@ -60,6 +60,16 @@ export function openWorktree(project: Project, machine: Machine): Worktree {
     return listed === undefined ? undefined : new Set(fieldsIn(listed));
   });
 
+  /** Nothing for the root under any of its names, or for a folder outside the project. */
+  function otherCheckoutOf(cwd = ''): string | undefined {
+    const checkout = checkouts.find((folder) => isInside(folder, normalizePath(cwd)));
+    return checkout === undefined || checkout === root || realPathOf(checkout) === root ? undefined : checkout;
+  }
+
+  const uncommittedIn = remembered((checkout: string | undefined) =>
+    uncommittedFiles(checkout === undefined ? git : gitIn({ ...project, root: checkout }, machine)),
+  );
+
   const place = asking(locate);
   function entry(path: string): Exclude<ReturnType<typeof locate>, 'outside'> {
     const found = place(path);
@@ -84,7 +94,12 @@ export function openWorktree(project: Project, machine: Machine): Worktree {
       const tracked = trackedIn(posix.dirname(path));
       return tracked?.has(path);
     }),
-    uncommitted: remembered(() => uncommittedFiles(git)),
+    isOwnCheckout: (cwd) => otherCheckoutOf(cwd) === undefined,
+    uncommitted(cwd) {
+      const other = otherCheckoutOf(cwd);
+      // One that is gone was merged or moved here.
+      return uncommittedIn(other !== undefined && statOf(other) ? other : undefined);
+    },
     commitAt,
     at,
     existsAt(commit, path) {

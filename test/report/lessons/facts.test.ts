@@ -1,6 +1,8 @@
 import { spawnSync } from 'node:child_process';
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { project } from '../../support/lessons.ts';
+import { sandbox } from '../../support/sandbox.ts';
 
 const PASS = 'Tests  3 passed (3)';
 const linesOf = async (...days) => (await days.reduce((shop, steps) => shop.day(steps), project()).learned()).lines;
@@ -195,6 +197,61 @@ describe('where the work stands', () => {
       '- Mend what fails in `pnpm vitest run orders`.',
     ]);
   });
+
+  const standingAfter = async (work) => (await project().day(work).learned()).report.standing;
+
+  test.each([
+    ['pytest tests/cart.py', 'pytest tests/user.py', true],
+    ['pytest tests/cart.py::test_sum', 'pytest tests/cart.py', false],
+    ['pytest tests/cart.py', 'pytest', false],
+    ['go test ./cmd/...', 'go test ./cmd/... ./api/...', false],
+    ['cd api && npm test', 'cd ../web && npm test', true],
+    ['cd api && npm test', 'cd .. && npm test', false],
+    ['cd web && go test ./cmd/...', 'cd .. && go test ./cmd/...', false],
+  ])('after `%s` failed and `%s` passed, it still fails: %s', async (failed, passed, fails) => {
+    const { failing, passing } = await standingAfter((s) => s.bash(failed, '1 failed', 1).bash(passed, PASS));
+    expect([failing.length, passing.length]).toEqual(fails ? [1, 0] : [0, 1]);
+  });
+
+  test('an edit by a shell command counts, and a log does not', async () => {
+    const after = (command) => standingAfter((s) => s.bash('npm test', PASS).bash(command));
+    expect(await after("sed -i 's/a/b/' 'src/My Page.ts'")).toMatchObject({
+      passing: [],
+      changed: ['src/export.ts', 'src/My Page.ts'],
+    });
+    expect(await after('git log > out.log')).toMatchObject({ passing: ['npm test'], changed: ['src/export.ts'] });
+  });
+
+  test('the handoff counts a commit that printed no hash', async () => {
+    const { handoff } = await project()
+      .day((s) => s.bash('git commit -am a', '[main a41c9e2] a').bash('git commit -qam b', ''))
+      .learned();
+    expect(handoff).toContain('Committed `a41c9e2` and 1 more.');
+  });
+
+  test.skipIf(spawnSync('git', ['--version']).status !== 0)(
+    "uncommitted work is that of the session's checkout",
+    async () => {
+      const box = sandbox();
+      const cwd = join(box.home, 'feature');
+      const git = (...args) =>
+        spawnSync('git', ['-c', 'user.name=a', '-c', 'user.email=a@example.com', ...args], {
+          cwd: box.project,
+          env: { PATH: process.env.PATH },
+        });
+      for (const line of ['init', 'commit --allow-empty -m a', `worktree add ${cwd}`]) git(...line.split(' '));
+      box.write('stray.txt', '');
+      box.save(
+        box
+          .session({ cwd })
+          .prompt('Add a cart page')
+          .edit(box.write(join(cwd, 'cart.ts'), 'b'), 'a', 'b')
+          .reply('Done.'),
+      );
+      box.machine.env.PATH = process.env.PATH;
+      expect((await box.report()).standing.uncommitted).toEqual(['cart.ts']);
+    },
+  );
 
   test('a pass ends a failure, but a pass of one file does not', async () => {
     const failing = async (command) =>

@@ -53,7 +53,11 @@ export function caseOf(repeats: [Draft, ...Draft[]], { deeds, checkout, isUntrus
     expected_behavior: proof?.checks.map(describeCheck) ?? [excerpt(rubric ?? '', 160)],
     failure_mode: type,
     sourceNodeIds: unique(nodes.map((node) => node.id)).slice(0, NODES_NAMED),
-    count: sumBy(repeats, (repeat) => repeat.mistake.hallucination?.sessionIds.length ?? 1),
+    // A correction and a finding can tell of one step.
+    count: sumBy(
+      new Map(repeats.map((repeat) => [repeat.mistake.turn, repeat])).values(),
+      (repeat) => repeat.mistake.hallucination?.sessionIds.length ?? 1,
+    ),
     checks: proof?.checks ?? [],
     needsJudge: !proof,
     rubric,

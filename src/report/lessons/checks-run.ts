@@ -1,0 +1,77 @@
+import { testRunOf } from '../../actions/test-run.ts';
+import { unique } from '../../common/collections.ts';
+import { isInside, resolvePath } from '../../common/paths.ts';
+import { plural } from '../../common/text.ts';
+import type { Action, Command } from '../../model/action.ts';
+import type { Standing } from '../../model/report/lessons.ts';
+import { headOf, isTarget, type Purpose, purposeOf, quoted, wordsOf, worked, workOf } from './facts/step.ts';
+
+const MOST_FAILING = 3;
+
+/** One run of a test suite, a linter, a type check or a build. */
+interface Run {
+  purpose: Purpose;
+  name: string;
+  cwd: string;
+  /** The files and folders that it was aimed at, as typed. */
+  targets: string[];
+  failures: number | undefined;
+  index: number;
+}
+
+/** Without the `::test`, `:12` or `/...` that narrows or widens one. */
+const targetsOf = ({ args }: Command): string[] =>
+  args.filter(isTarget).map((arg) => arg.replace(/::.*|:\d+$|\.\.\.$/, ''));
+
+/** A pass ends a failure, unless it plainly ran something else, or only a part of what failed. */
+function ends(pass: Run, failure: Run): boolean {
+  if (pass.purpose !== failure.purpose) return false;
+  // A name that does not say what failed would send the next agent nowhere.
+  if (!failure.targets.every((target) => failure.name.includes(target))) return true;
+  const isElsewhere = !isInside(pass.cwd, failure.cwd) && !isInside(failure.cwd, pass.cwd) && pass.cwd !== failure.cwd;
+  // The failure may have come of running it in the wrong folder.
+  const covers = (target: string): boolean =>
+    (!isElsewhere && pass.targets.includes(target)) ||
+    pass.targets.some((own) => isInside(resolvePath(pass.cwd, own), resolvePath(failure.cwd, target)));
+  if (pass.targets.length > 0 && failure.targets.length > 0) return failure.targets.every(covers);
+  return !isElsewhere && !pass.name.startsWith(`${failure.name} `);
+}
+
+/** The checks that passed after the last edit, and those whose failure no pass has ended. */
+export function checksIn(
+  actions: Action[],
+  editedAt: number,
+  folderOf: (path: string) => string | undefined,
+): Pick<Standing, 'passing' | 'failing'> {
+  const passes = new Map<Purpose, Run>();
+  let failures: Run[] = [];
+  for (const [index, action] of actions.entries()) {
+    const work = workOf(action);
+    for (const command of work) {
+      const purpose = purposeOf(command);
+      const name = purpose && (quoted(action, wordsOf(command)) ?? quoted(action, headOf(command)))?.slice(1, -1);
+      if (!purpose || !name) continue;
+      const tests = purpose === 'test' ? testRunOf(action) : undefined;
+      const failed = tests ? tests.result === 'failed' : work.length === 1 && action.call.outcome === 'error';
+      if (!failed && !worked(action, command)) continue;
+      const run = { purpose, name, cwd: command.cwd, targets: targetsOf(command), failures: tests?.failures, index };
+      // A later failure tells the present state of what it covers.
+      failures = failures.filter((earlier) => !ends(run, earlier));
+      if (failed) failures.push(run);
+      if (failed) passes.delete(purpose);
+      else passes.set(purpose, run);
+    }
+  }
+  function detailOf({ failures: count, cwd }: Run): string {
+    const folder = folderOf(cwd) ?? '.';
+    return [count && plural(count, 'test'), folder !== '.' && `in \`${folder}\``].filter(Boolean).join(', ');
+  }
+  const open = failures.slice(-MOST_FAILING);
+  const isOpen = ({ purpose }: Run): boolean => open.some((failure) => failure.purpose === purpose);
+  return {
+    passing: unique(
+      [...passes.values()].filter((run) => run.index >= editedAt && !isOpen(run)).map(({ name }) => name),
+    ),
+    failing: open.map((run) => ({ command: run.name, detail: detailOf(run), editedSince: run.index < editedAt })),
+  };
+}
