@@ -11,20 +11,25 @@ export function gistOf(event: Event): string | undefined {
   return undefined;
 }
 
-/** A record with an id of its own is another one at another time, whatever it says. */
-function keyOf(event: Event): string | undefined {
-  const gist = gistOf(event);
-  return gist !== undefined && isGlobalId(event.id) ? `${gist}\0${event.ts}` : gist;
+/** The same words are another record at another time if it has an id of its own, and else under another prompt. */
+function keysOf(events: Event[]): (string | undefined)[] {
+  let turn = '';
+  return events.map((event) => {
+    const gist = gistOf(event);
+    if (event.kind === 'prompt') turn = shortHash(event.text);
+    return gist && `${isGlobalId(event.id) ? event.ts : turn}\0${gist}`;
+  });
 }
 
 /** The prompts and calls of `events` that `known` lacks, with what followed each. */
 function unknownOf(events: Event[], known: Event[]): Event[] {
   const ids = new Set(known.map(({ id }) => id).filter(isGlobalId));
   const counts = new Map<string | undefined, number>();
-  for (const key of known.map(keyOf)) counts.set(key, (counts.get(key) ?? 0) + 1);
+  for (const key of keysOf(known)) counts.set(key, (counts.get(key) ?? 0) + 1);
   let isNew = false;
-  return events.filter((event) => {
-    const key = keyOf(event);
+  const keys = keysOf(events);
+  return events.filter((event, index) => {
+    const key = keys[index];
     if (key === undefined) return isNew;
     const left = counts.get(key) ?? 0;
     counts.set(key, left - 1);

@@ -26,22 +26,20 @@ export interface Indexed {
   warnings: Warning[];
 }
 
-function tableOf({ id: session, file, origin, cwd = '', events, subagent, isGone, isRest }: Transcript): CommandTable {
+function tableOf({ id: session, file, origin, cwd = '', events, subagent, isGone }: Transcript): CommandTable {
   // A subagent's work adds to its parent's, whichever source gave that.
   const distance = subagent ? undefined : (origin.distance ?? 0);
   const table: CommandTable & Required<Omit<CommandTable, 'distance' | 'isGone'>> = {
     ...{ agent: origin.agent, session, file, source: 'transcript', cwd, distance, isGone },
     ...{ commands: [], times: [], lines: [], outcomes: [], keys: [], exitCodes: {}, cwds: {} },
   };
-  // What a file lost has short ids that the file may use again.
-  const owner = isRest ? `${session} ${events.length} ${events.at(-1)?.ts}` : session;
   for (const call of events) {
     if (call.kind !== 'call' || !call.command) continue;
     const row = table.commands.push(call.command) - 1;
     table.times.push(call.ts ?? 0);
     table.lines.push(call.line);
     table.outcomes.push(call.outcome);
-    table.keys.push(Number.parseInt(shortHash(isGlobalId(call.id) ? call.id : `${owner} ${call.id}`), 16));
+    table.keys.push(Number.parseInt(shortHash(isGlobalId(call.id) ? call.id : `${session} ${call.id}`), 16));
     if (call.exitCode !== undefined) table.exitCodes[row] = call.exitCode;
     if (call.cwd !== undefined) table.cwds[row] = resolvePath(cwd, call.cwd);
   }

@@ -13,12 +13,13 @@ function commitsLine({ commits, commitCount }: Standing): string | false {
 }
 
 function sectionsOf(standing: Standing): Section[] {
-  const { opening, goal, goalNodeId, lastRequest, changed, passing, uncommitted } = standing;
+  const { opening, goal, lastRequest, changed, passing, uncommitted } = standing;
   const sections: Record<string, (string | false | null)[]> = {
     Goal: [
       opening && `The session began with: "${opening.text}"`,
       goal && `${opening ? 'The latest task' : 'The task'}: "${goal.text}"`,
-      !goal && goalNodeId && `The task is too long to quote, or was pasted. \`steerlog show ${goalNodeId}\` prints it.`,
+      !goal &&
+        `The task could not be quoted: it is long, or was pasted. \`steerlog show ${standing.session.slice(0, 8)}\` prints the session.`,
       lastRequest && `The user's last words: "${lastRequest.text}"`,
     ],
     "Decisions, in the user's words": standing.decisions.map(({ text }) => text),

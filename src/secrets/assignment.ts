@@ -2,13 +2,14 @@ import { isExpression, isKeyLike, isNumberedName, isPasswordLike, isStandIn } fr
 
 /** The end of a name that holds a secret, then `=` or `:`, then a value in quotes or bare. */
 export const ASSIGNMENT =
-  /(pass(?:word|wd|phrase|code)?|pwd|(?<![a-z])(?:pw|psk)|secret|token|key|credentials?|auth)(?:[_-]?(?:\d{1,2}|base|prod|production|staging|dev|live|test|old|new|value))?(?:\\{0,3}["'`]\]?|\*\*|<\/(?:b|strong)>)?([ \t]{0,24}(?::[ \t]?(?:str|string)[ \t]?=|:=|=>|=(?!=)|:(?!:)|：)(?:\*\*(?= )|<\/(?:b|strong)>)?[ \t]{0,24})(?:(\\{0,3}["'`])((?:(?!\3)[^\n\0]){1,600})|([^\s"'`\0]{1,600}))/iy;
+  /(pass(?:word|wd|phrase|code)?|pwd|(?<![a-z])(?:pw|psk)|secret|token|key|credentials?|auth)(?:[_-]?(?:\d{1,2}|base|prod|production|staging|dev|live|test|old|new|value))?(?:\\{0,3}["'`]\]?|\*{1,2}|<\/(?:b|strong)>| \([\w -]{1,24}\)(?=:))?([ \t]{0,24}(?::[ \t]?(?:str|string)[ \t]?=|:=|=>|=(?!=)|:(?!:)|：)(?:\*{1,2}(?= )|<\/(?:b|strong)>)?[ \t]{0,24}(?:<code>)?)(?:(\\{0,3}["'`])((?:(?!\3)[^\n\0]){1,600})|([^\s"'`\0]{1,600}))/iy;
 
 const NAME_BEFORE = /[\w.-]{0,40}$/;
 const SECRET_KEY =
   /(?:api|access|secret|private|account|auth|master|encryption|signing|license|client|app|admin|service|role|shared|subscription|session|ssh|deploy)[_.-]?$/i;
-/** A label, as a dashboard or a person writes it. */
-const SPELLED_KEY = /\b(?:api|access|secret|private|master|encryption|signing|license|subscription) $/i;
+/** A label, as a dashboard or a person writes it. Such labels also name a key's file or its kind. */
+const SPELLED_KEY =
+  /\b(?:api|access|secret|private|master|encryption|signing|license|subscription|app|account|consumer|client) $/i;
 const NO_SECRET =
   /(?:public|publishable|page|next|continuation|cancell?ation|sync|design|primary|foreign|cache|sort|partition|storage|idempotency|by|com|sur|tres|o|old)[_.-]?$/i;
 
@@ -19,10 +20,9 @@ export function assignedSecret(match: RegExpExecArray): { start: number; end: nu
   if (written.length < 4) return undefined;
   const before = match.input.slice(Math.max(0, match.index - 40), match.index);
   const prefix = NAME_BEFORE.exec(before)?.[0] ?? '';
-  const isSecretKey = (): boolean => (prefix === '' ? SPELLED_KEY.test(before) : SECRET_KEY.test(prefix));
   const isPassword = /^p/i.test(keyword);
   const isVariable = operator === '=' && keyword === keyword.toUpperCase();
-  if (keyword.length === 3 && !isPassword && !isSecretKey() && !isLoneKeySecret(prefix, keyword, match))
+  if (keyword.length === 3 && !isPassword && !SECRET_KEY.test(prefix) && !isLoneKeySecret(before, keyword, match))
     return undefined;
   if (NO_SECRET.exec(prefix)?.[0].match(isPassword ? /^(?:by|com|sur|tres)$/i : /^[a-z]{4}/i)) return undefined;
 
@@ -44,15 +44,20 @@ export function assignedSecret(match: RegExpExecArray): { start: number; end: nu
 }
 
 /** `STRIPE_KEY=…` and `?key=…` hold secrets; `key: "orders2"` does not. */
-function isLoneKeySecret(prefix: string, keyword: string, match: RegExpExecArray): boolean {
+function isLoneKeySecret(before: string, keyword: string, match: RegExpExecArray): boolean {
   const value = match[4] ?? match[5] ?? '';
-  const isNamed = (keyword === 'KEY' && prefix.endsWith('_')) || /[?&]/.test(match.input[match.index - 1] ?? '');
-  return isNamed && /^[\w+/=-]{16}/.test(value) && (value.match(/\d+/g)?.length ?? 0) >= 2;
+  if (!/^[\w+/=-]{16}/.test(value) || (value.match(/\d+/g)?.length ?? 0) < 2) return false;
+  if ((keyword === 'KEY' && before.endsWith('_')) || /[?&]$/.test(before)) return true;
+  // After any other word, as a vendor's name, only what looks like nothing but a key counts.
+  if (SPELLED_KEY.test(before)) return /[A-Za-z\d]{12}/.test(value);
+  return (
+    /\b[A-Z][a-z]+ $/.test(before) && !NO_SECRET.test(before.trimEnd()) && /^(?:[a-z]+-)?[\da-f]{32}\b/.test(value)
+  );
 }
 
 /** A bare value ends where the query, the list or the sentence around it goes on. */
 function trimBare(written: string, isPassword: boolean): string {
-  const end = written.search(isPassword ? /[&;,][\w -]{1,40}=|\\[nr"]|}http/ : /[&;,)<]|\\[nr"]/);
+  const end = written.search(isPassword ? /[&;,][\w -]{1,40}=|\\[nr"]|}http|<\/code>/ : /[&;,)<]|\\[nr"]/);
   const value = end < 0 ? written : written.slice(0, end);
   return value.replace(/[.,;:)}\]\\]{1,8}$/, '');
 }

@@ -14,6 +14,8 @@ export interface ContextShape {
   /** Sticky. Every repeat in it is bounded or cannot backtrack, so hostile text takes linear time. */
   pattern: RegExp;
   locate(match: RegExpExecArray): Span | Span[] | undefined;
+  /** Its secrets lie beyond where its next match may start, as a table's rows lie below all of its headings. */
+  reachesAhead?: true;
   example: string;
   harmless: string;
 }
@@ -53,7 +55,8 @@ const TECHNICAL_WORD =
 function isSecretInProse(value: string, [whole, quote]: RegExpExecArray): boolean {
   if (isExpression(value) || TECHNICAL_WORD.test(value)) return false;
   if (/^(?:secret|token|key)/i.test(whole)) return isLongKey(value);
-  const isStated = / (?:is|was|to):? |^IDENTIFIED|^PASSWORD '/.test(whole);
+  // After a name in code, as in a rename, a quoted word is another name.
+  const isStated = / (?:is|was|to):? |^IDENTIFIED|^PASSWORD '/.test(whole) && !/^\w+`/.test(whole);
   return isPasswordLike(value) || (isStated && (quote !== '' || /^\d+$/.test(value)));
 }
 
@@ -66,8 +69,9 @@ function cellsBelow(match: RegExpExecArray): Span[] {
   let rowStart = match.index + whole.length - rows.length;
   return rows.split('\n').flatMap((row) => {
     const cells = row.split('|');
-    const [, lead = '', value = ''] = /^([\s`*]*)([^\s`]+?)[\s`*]*$/.exec(cells[column]?.slice(0, 300) ?? '') ?? [];
-    const start = rowStart + cells.slice(0, column).join('|').length + 1 + lead.length;
+    const [, lead = '', value = ''] =
+      /^([\s`*]{0,200})([^\s`*][^\s`]{0,200})(?![^\s`])/.exec(cells[column] ?? '') ?? [];
+    const start = rowStart + [...cells.slice(0, column), lead].join('|').length;
     rowStart += row.length + 1;
     return isSecret(value) && !isStandIn(value) && !isExpression(value) ? { start, end: start + value.length } : [];
   });
@@ -173,7 +177,7 @@ export const CONTEXT_SHAPES: ContextShape[] = [
     opens: NAME_ENDS,
     // Between name and value: a space, a flag, a table cell, a line break, an attribute, a default or a call.
     pattern:
-      /(password|(?<=_)pass|secret|token|key)["']?(?: (?:--body|-b) |(?<=_[a-z]{3,8}) |\t| \| |(?:, ?|\( ?| (?:\|\||\?\?) )(?=["'])| value=|,?\r?\n[ \t]{1,24}"?value"?: |(?: is)?:? ?(?:\r?\n){1,2}(?:```\w{0,12}\r?\n)?[ \t]{0,24}(?=\S{6,200}\r?(?:[\n\0]|$)))["'`]?([^\s"'`\0]{6,600})/iy,
+      /(password|(?<=_)pass|secret|token|key)["']?(?: (?:--body|-b) |(?<=_[a-z]{3,8}) |\t|(?:\*\*)? \| |(?:, ?|\( ?| (?:\|\||\?\?) )(?=["'])| value=|,?\r?\n[ \t]{1,24}"?value"?: |(?:(?: is)?: ?(?:\r?\n){1,2}| ?\r?\n)(?:```\w{0,12}\r?\n)?[ \t]{0,24}(?=\S{6,200}\r?(?:[\n\0]|$)))["'`]?([^\s"'`\0]{6,600})/iy,
     locate: lastGroup(
       (value, [whole, name = '']) =>
         !isExpression(value) &&
@@ -186,18 +190,20 @@ export const CONTEXT_SHAPES: ContextShape[] = [
   },
   {
     id: 'table-column',
-    opens: ['| pass', '| secret', '| token', '| api key', '| **pass'],
+    opens: NAME_ENDS,
+    // Markdown's, and those that psql and mysql print.
     pattern:
-      /\| \*{0,2}(password|secret|token|api key)\*{0,2} {1,60}\|[^\n\0]{0,300}\n[|: -]{5,400}\r?\n((?:\|[^\n\0]{1,600}\n?){1,50})/iy,
+      /(password|secret|token|(?<=api[ _])key)(?=\*{0,2} {0,60}(?:\||\r?\n[-+]{3}))[^\n\0]{0,300}\n[|+: -]{5,400}\r?\n((?:[^\n\0|]{0,200}\|[^\n\0]{0,600}\n?){1,50})/iy,
     locate: cellsBelow,
+    reachesAhead: true,
     example: '| user | password |\n|---|---|\n| admin | <11>1 |',
     harmless: '| field | password |\n|---|---|\n| type | varchar(255) |\n| hash | argon2id |',
   },
   {
     id: 'user-and-password',
-    opens: ['cred', 'login', 'auth'],
+    opens: ['cred', 'login', 'auth', 'user/pass'],
     pattern:
-      /(?:(?:cred(?:ential)?s|login)(?: are| is| with| as|:) [\w.@+-]{2,60}(?: ?\/ ?|:)|auth ?= ?\w{0,20}\(["'][^"'\n\0]{1,60}["'], ?["'])([^\s"'`/\0]{5,200}[^\s"'`\0.,;:)])/iy,
+      /(?:(?:cred(?:ential)?s|login|user\/pass(?:word)?)(?: are| is| with| as|:) [\w.@+-]{2,60}(?: ?\/ ?|:)|auth ?= ?\w{0,20}\(["'][^"'\n\0]{1,60}["'], ?["'])([^\s"'`/\0]{5,200}[^\s"'`\0.,;:)])/iy,
     locate: lastGroup((value) => isPasswordLike(value) && !TECHNICAL_WORD.test(value) && !isExpression(value)),
     example: 'the creds are admin / <11>1',
     harmless: 'login with GitHub / OAuth2 or login: src/login2.ts',
@@ -223,10 +229,24 @@ export const CONTEXT_SHAPES: ContextShape[] = [
     id: 'password-in-prose',
     opens: [...NAME_ENDS, 'pw'],
     pattern:
-      /(?:pass(?:word|phrase|code|wort)|(?<![a-z])pw|(?<=mot de )passe|secret|token|(?<=api |access |secret |the |my )key)`?(?: (?:for|of|on|to) (?:the |my |our )?[\w@.-]{1,40}(?: \w{1,20})??)?(?: (?:is|was|to|as|ist|est|should be|will be|is now|-)|['’]s)?:?[ >](["'`]?)([^\s"'`<\0]{5,200}[^\s"'`<\0.,;:)?*])/iy,
+      /(?:pass(?:word|phrase|code|wort)|(?<![a-z])pw(?:d(?= is))?|(?<=mot de )passe|secret|token|(?<=api[ _]|access |secret |the |my )key)`?(?: (?:for|of|on|to) (?:the |my |our )?[\w@.-]{1,40}(?:(?: \w{1,20}){0,3}?(?= (?:is|was) |:)|(?: \w{1,20})??))?(?: (?:is|was|to|as|ist|est|should be|will be|is now|is still|-|->|[–—→])|['’]s)?:?[ >](["'`]?)([^\s"'`<\0]{5,200}[^\s"'`<\0.,;:)?*])/iy,
     locate: lastGroup(isSecretInProse),
     example: 'the admin password is <11>1',
     harmless: 'the password is required on step 2',
+  },
+  {
+    id: 'password-in-prose',
+    opens: [' as the pass', ' as my pass', ' as pass'],
+    pattern: /(?<=[\s"'`]([^\s"'`\0]{6,100})["'`]?) as (?:the |my )?password(?! \w+ing| (?:hash|field|input|column))/iy,
+    locate: (match) => {
+      const value = match[1] as string;
+      const start = match.input.lastIndexOf(value, match.index);
+      const isSecret =
+        isPasswordLike(value) && !isStandIn(value) && !isExpression(value) && !TECHNICAL_WORD.test(value);
+      return isSecret ? { start, end: start + value.length } : undefined;
+    },
+    example: 'use <11>1 as the password',
+    harmless: 'use argon2id as the password hash, and bcrypt as the password',
   },
   {
     id: 'password-in-prose',

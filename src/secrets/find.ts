@@ -117,7 +117,7 @@ export function findSecrets(text: string): Hit[] {
         if (start < (resumes.get(shape) ?? 0)) continue;
         for (const hit of contextAt(text, start, shape)) {
           inContext.push(hit);
-          resumes.set(shape, hit.end - LONGEST_NAME);
+          if (!shape.reachesAhead) resumes.set(shape, hit.end - LONGEST_NAME);
         }
       }
     } else if (!isRecordId(text, start)) {

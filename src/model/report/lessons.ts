@@ -34,7 +34,6 @@ export const Standing = Type.Object({
   branch: OrNull(Text()),
   opening: OrNull(Said),
   goal: OrNull(Said),
-  goalNodeId: OrNull(Text('Also where none of its words can be quoted.')),
   lastRequest: OrNull(Said),
   decisions: Type.Array(Said),
   changed: Texts('Files that the agent changed.'),

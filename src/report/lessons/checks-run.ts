@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { testRunOf } from '../../actions/test-run.ts';
 import { unique } from '../../common/collections.ts';
 import { isInside, resolvePath } from '../../common/paths.ts';
@@ -19,9 +20,13 @@ interface Run {
   index: number;
 }
 
+const NAMES_SETTINGS = /^(?:-c|--config\w*|--project|-p|--rootdir|--settings)$/;
+
 /** Without the `::test`, `:12` or `/...` that narrows or widens one. */
 const targetsOf = ({ args }: Command): string[] =>
-  args.filter(isTarget).map((arg) => arg.replace(/::.*|:\d+$|\.\.\.$/, ''));
+  args
+    .filter((arg, index) => isTarget(arg) && !NAMES_SETTINGS.test(args[index - 1] ?? '') && !/\bmanage\.py$/.test(arg))
+    .map((arg) => arg.replace(/::.*|:\d+$|\.\.\.$/, ''));
 
 /** A pass ends a failure, unless it plainly ran something else, or only a part of what failed. */
 function ends(pass: Run, failure: Run): boolean {
@@ -29,10 +34,13 @@ function ends(pass: Run, failure: Run): boolean {
   // A name that does not say what failed would send the next agent nowhere.
   if (!failure.targets.every((target) => failure.name.includes(target))) return true;
   const isElsewhere = !isInside(pass.cwd, failure.cwd) && !isInside(failure.cwd, pass.cwd) && pass.cwd !== failure.cwd;
-  // The failure may have come of running it in the wrong folder.
+  // A runner may take the start of a path as a filter, and the failure may have come of a wrong folder.
   const covers = (target: string): boolean =>
-    (!isElsewhere && pass.targets.includes(target)) ||
-    pass.targets.some((own) => isInside(resolvePath(pass.cwd, own), resolvePath(failure.cwd, target)));
+    pass.targets.some(
+      (own) =>
+        resolvePath(failure.cwd, target).startsWith(resolvePath(pass.cwd, own)) ||
+        (!isElsewhere && (own === target || (/\w\.\w+$/.test(own) && posix.basename(own) === posix.basename(target)))),
+    );
   if (pass.targets.length > 0 && failure.targets.length > 0) return failure.targets.every(covers);
   return !isElsewhere && !pass.name.startsWith(`${failure.name} `);
 }

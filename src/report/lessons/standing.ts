@@ -56,7 +56,16 @@ const commits = (action: Action): boolean =>
 const plainName = (path: string): string => (isPlainName(path) ? path : '…');
 
 /** What a shell command writes is mostly a log or a build's output, and counts only where it looks like source. */
-const isSource = (path: string): boolean => /[^/]\.(?!txt|tmp|bak|orig)\w{1,8}$/.test(path) && !isGenerated(path);
+const isSource = (path: string): boolean =>
+  /\.(?:[cm]?[jt]sx?|py|go|rs|java|kt|swift|rb|php|cs|[ch](?:pp)?|vue|svelte|s?css)$/.test(path) && !isGenerated(path);
+
+/** Git prints no hash under `-q`, or a hook's output hides it. Only the last command's exit code is the call's. */
+function endsInNewCommit({ commands }: Action): boolean {
+  const { program, args = [], guarded } = commands.at(-1) ?? {};
+  return (
+    program === 'git' && !guarded && args.includes('commit') && !args.some((arg) => /^--(?:amend|dry-run)$/.test(arg))
+  );
+}
 
 function nextStep({ failing, unresolved, uncommitted }: Omit<Standing, 'next'>, last: Turn): string | null {
   // A client takes an implied call from a reply, which was then the agent's last word.
@@ -87,10 +96,15 @@ export function findStanding(material: Material, alwaysAsksGit: boolean): Standi
   const { session } = latest;
   const own = turns.filter((turn) => turn.session === session && turn.status === 'accepted');
   const actions = own.flatMap((turn) => turn.actions);
+  const shellSet = (use: 'writes' | 'deletes'): Set<string> =>
+    new Set(actions.flatMap((action) => (action.call.verb === 'shell' ? action[use] : [])));
+  const [written, deleted] = [shellSet('writes'), shellSet('deletes')];
+  const isScratch = (path: string): boolean => written.has(path) && deleted.has(path);
   function filesChangedBy({ call, writes, deletes }: Action): string[] {
     if (call.outcome !== 'ok' || writes.length + deletes.length === 0) return [];
-    const paths = [...writes, ...deletes].flatMap((path) => projectPath(path, session, isPlainName) ?? []);
-    return call.verb === 'edit' ? paths : paths.filter(isSource);
+    const named = (paths: string[]): string[] => paths.flatMap((path) => projectPath(path, session, isPlainName) ?? []);
+    const paths = [...writes, ...deletes];
+    return call.verb === 'edit' ? named(paths) : named(paths.filter((path) => !isScratch(path))).filter(isSource);
   }
   const changedBy = (some: Action[]): string[] => unique(some.flatMap(filesChangedBy)).slice(0, MOST_FILES);
   const { cwd } = session;
@@ -99,7 +113,9 @@ export function findStanding(material: Material, alwaysAsksGit: boolean): Standi
   const recent = actions.slice(-300);
   const isEdit = (action: Action): boolean =>
     action.call.verb === 'edit' ? action.call.outcome === 'ok' : filesChangedBy(action).length > 0;
-  const hashes = actions.filter(commits).map(({ call }) => commitMadeBy(call));
+  const hashes = actions
+    .filter((action) => commits(action) && (commitMadeBy(action.call) || endsInNewCommit(action)))
+    .map(({ call }) => commitMadeBy(call));
 
   const goal =
     own.findLast((turn) => setsGoal(turn) && turn.actions.some(({ writes }) => writes.length > 0)) ??
@@ -117,7 +133,6 @@ export function findStanding(material: Material, alwaysAsksGit: boolean): Standi
     branch: branch && PLAIN_PATH.test(branch) ? branch : null,
     opening: own[0] === goal ? null : said(own[0]),
     goal: said(goal),
-    goalNodeId: goal?.id ?? null,
     lastRequest: last === goal ? null : said(last),
     decisions: decisionsIn(
       own.filter((turn) => turn !== goal && turn !== last && turn !== own[0]),

@@ -204,6 +204,10 @@ describe('where the work stands', () => {
     ['pytest tests/cart.py', 'pytest tests/user.py', true],
     ['pytest tests/cart.py::test_sum', 'pytest tests/cart.py', false],
     ['pytest tests/cart.py', 'pytest', false],
+    ['pytest test/cart.py', 'pytest tests/cart.py', false],
+    ['python manage.py test shop.test_cart', 'python manage.py test', false],
+    ['npx jest src/a.test.ts', 'npx jest --config jest.config.js', false],
+    ['npx jest src/cart.test.ts', 'npx jest src/cart', false],
     ['go test ./cmd/...', 'go test ./cmd/... ./api/...', false],
     ['cd api && npm test', 'cd ../web && npm test', true],
     ['cd api && npm test', 'cd .. && npm test', false],
@@ -219,12 +223,21 @@ describe('where the work stands', () => {
       passing: [],
       changed: ['src/export.ts', 'src/My Page.ts'],
     });
-    expect(await after('git log > out.log')).toMatchObject({ passing: ['npm test'], changed: ['src/export.ts'] });
+    expect(await after('git diff > fix.patch; echo 1 > t.js; rm t.js')).toMatchObject({
+      passing: ['npm test'],
+      changed: ['src/export.ts'],
+    });
   });
 
   test('the handoff counts a commit that printed no hash', async () => {
     const { handoff } = await project()
-      .day((s) => s.bash('git commit -am a', '[main a41c9e2] a').bash('git commit -qam b', ''))
+      .day((s) =>
+        s
+          .bash('git commit -am a', '[main a41c9e2] a')
+          .bash('git commit -qam b', '')
+          .bash('git commit -q --amend', '')
+          .bash('git commit -am c; git status', 'nothing to commit'),
+      )
       .learned();
     expect(handoff).toContain('Committed `a41c9e2` and 1 more.');
   });
