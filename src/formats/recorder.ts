@@ -29,7 +29,8 @@ export type Description = Partial<Omit<Transcript, 'events' | 'origin'>> & { fil
 /** A tool's arguments, which formats hold as an object, as JSON text, or as a bare patch. */
 export function argumentsOf(given: unknown): Fields {
   if (typeof given !== 'string') return fieldsOf(given);
-  const parsed = parseJson(given);
+  // A parse that fails costs far more than this test.
+  const parsed = given.trimStart()[0] === '{' ? parseJson(given) : undefined;
   return isFields(parsed) ? parsed : { input: given };
 }
 

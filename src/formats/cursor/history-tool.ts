@@ -42,7 +42,7 @@ function spelledCall(content: string): Fields {
     params: last['- parameters'] ?? { ...shown, new_string: first.New, code: first.Content },
     status: last['- status'] ?? last.Status?.split(/\s/, 2)[1],
     userDecision: last['User Decision']?.split(/\s/, 2)[1],
-    result: parseJson(last['- result'] ?? '') ?? first.Output ?? first.Result,
+    result: (last['- result'] && parseJson(last['- result'])) ?? first.Output ?? first.Result,
     error: last['- error'],
   };
 }
