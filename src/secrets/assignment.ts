@@ -1,8 +1,8 @@
-import { isExpression, isKeyLike, isNumberedName, isPasswordLike, isStandIn } from './values.ts';
+import { isExpression, isKeyLike, isNumberedName, isPasswordLike, isStandIn, TECHNICAL_WORD } from './values.ts';
 
 /** The end of a name that holds a secret, then `=` or `:`, then a value in quotes or bare. */
 export const ASSIGNMENT =
-  /(pass(?:word|wd|phrase|code)?|pwd|(?<![a-z])(?:pw|psk)|secret|token|key|credentials?|auth)(?:[_-]?(?:\d{1,2}|base|prod|production|staging|dev|live|test|old|new|value))?(?:\\{0,3}["'`]\]?|\*{1,2}|<\/(?:b|strong)>| \([\w -]{1,24}\)(?=:))?([ \t]{0,24}(?::[ \t]?(?:str|string)[ \t]?=|:=|=>|=(?!=)|:(?!:)|：)(?:\*{1,2}(?= )|<\/(?:b|strong)>)?[ \t]{0,24}(?:<code>)?)(?:(\\{0,3}["'`])((?:(?!\3)[^\n\0]){1,600})|([^\s"'`\0]{1,600}))/iy;
+  /(pass(?:word|wd|phrase|code)?|pwd|(?<![a-z])(?:pw|psk)|secret|token|key|credentials?|auth)(?:[_-]?(?:\d{1,2}|base|prod|production|staging|dev|live|test|old|new|value))?(?:\\{0,3}["'`]\]?|\*{1,2}|<\/(?:b|strong)>| \((?!(?:str|string|bytes|hashed)\))[\w -]{1,24}\)(?=:))?([ \t]{0,24}(?::[ \t]?(?:str|string)[ \t]?=|:=|=>|=(?!=)|:(?!:)|：)(?:\*{1,2}(?= )|<\/(?:b|strong)>)?[ \t]{0,24}(?:<code>)?)(?:(\\{0,3}["'`])((?:(?!\3)[^\n\0]){1,600})|([^\s"'`\0]{1,600}))/iy;
 
 const NAME_BEFORE = /[\w.-]{0,40}$/;
 const SECRET_KEY =
@@ -10,6 +10,7 @@ const SECRET_KEY =
 /** A label, as a dashboard or a person writes it. Such labels also name a key's file or its kind. */
 const SPELLED_KEY =
   /\b(?:api|access|secret|private|master|encryption|signing|license|subscription|app|account|consumer|client) $/i;
+const KIND_OR_FILE = /^(?:id_|(?:rsa|ed|x|secp|ecdsa|p|[ehr]s)-?\d{3,5}(?:[kr]1)?$)|\.[a-z]\w{1,3}$/i;
 const NO_SECRET =
   /(?:public|publishable|page|next|continuation|cancell?ation|sync|design|primary|foreign|cache|sort|partition|storage|idempotency|by|com|sur|tres|o|old)[_.-]?$/i;
 
@@ -46,12 +47,17 @@ export function assignedSecret(match: RegExpExecArray): { start: number; end: nu
 /** `STRIPE_KEY=…` and `?key=…` hold secrets; `key: "orders2"` does not. */
 function isLoneKeySecret(before: string, keyword: string, match: RegExpExecArray): boolean {
   const value = match[4] ?? match[5] ?? '';
+  const isSpelled = SPELLED_KEY.test(before);
+  const word = isSpelled ? trimBare(value, true) : '';
+  if (isPasswordLike(word) && !TECHNICAL_WORD.test(word) && !KIND_OR_FILE.test(word)) return true;
   if (!/^[\w+/=-]{16}/.test(value) || (value.match(/\d+/g)?.length ?? 0) < 2) return false;
   if ((keyword === 'KEY' && before.endsWith('_')) || /[?&]$/.test(before)) return true;
+  if (isSpelled) return /[A-Za-z\d]{12}/.test(value);
   // After any other word, as a vendor's name, only what looks like nothing but a key counts.
-  if (SPELLED_KEY.test(before)) return /[A-Za-z\d]{12}/.test(value);
   return (
-    /\b[A-Z][a-z]+ $/.test(before) && !NO_SECRET.test(before.trimEnd()) && /^(?:[a-z]+-)?[\da-f]{32}\b/.test(value)
+    /\b(?!Object|Duplicate|Missing|Lock|Dedup)[A-Z][a-z]+ $/.test(before) &&
+    !NO_SECRET.test(before.trimEnd()) &&
+    /^(?:[a-z]+-)?[\da-f]{32}\b/.test(value)
   );
 }
 

@@ -1,5 +1,5 @@
 import { ASSIGNMENT, assignedSecret } from './assignment.ts';
-import { isExpression, isKeyLike, isPasswordLike, isStandIn } from './values.ts';
+import { isExpression, isKeyLike, isPasswordLike, isStandIn, TECHNICAL_WORD } from './values.ts';
 
 export interface Span {
   start: number;
@@ -48,15 +48,13 @@ const TAKES_PASSWORD: Record<string, RegExp> = {
 const isLongKey = (value: string): boolean =>
   value.length >= 16 && isKeyLike(value) && /\d.*[a-z].*\d/.test(value) && !/[/=(]/.test(value);
 
-/** Words that follow "password" in a sentence about passwords: paths, versions and the names of algorithms. */
-const TECHNICAL_WORD =
-  /[/=(]|^[a-z]+\d?(?:-[a-z]+\d*)+$|^(?:sha|md|argon|aes|base|utf|pbkdf|oauth|v)-?\d|^\d+-[a-z]+$/i;
-
-function isSecretInProse(value: string, [whole, quote]: RegExpExecArray): boolean {
+function isSecretInProse(value: string, match: RegExpExecArray): boolean {
+  const [whole, quote] = match;
   if (isExpression(value) || TECHNICAL_WORD.test(value)) return false;
   if (/^(?:secret|token|key)/i.test(whole)) return isLongKey(value);
-  // After a name in code, as in a rename, a quoted word is another name.
-  const isStated = / (?:is|was|to):? |^IDENTIFIED|^PASSWORD '/.test(whole) && !/^\w+`/.test(whole);
+  // A plain word is a name where a field is renamed, and a folder after `pwd`.
+  const isName = /^pwd/i.test(whole) || (/^\w+`/.test(whole) && /\brenam/i.test(lineBefore(match)));
+  const isStated = / (?:is|was|to):? |^IDENTIFIED|^PASSWORD '/.test(whole) && !isName;
   return isPasswordLike(value) || (isStated && (quote !== '' || /^\d+$/.test(value)));
 }
 
@@ -68,12 +66,14 @@ function cellsBelow(match: RegExpExecArray): Span[] {
     /^pass/i.test(name) ? isPasswordLike(value) && !TECHNICAL_WORD.test(value) : isLongKey(value);
   let rowStart = match.index + whole.length - rows.length;
   return rows.split('\n').flatMap((row) => {
-    const cells = row.split('|');
+    const cells = row.split('|', column + 1);
     const [, lead = '', value = ''] =
       /^([\s`*]{0,200})([^\s`*][^\s`]{0,200})(?![^\s`])/.exec(cells[column] ?? '') ?? [];
-    const start = rowStart + [...cells.slice(0, column), lead].join('|').length;
+    const rowAt = rowStart;
     rowStart += row.length + 1;
-    return isSecret(value) && !isStandIn(value) && !isExpression(value) ? { start, end: start + value.length } : [];
+    if (!isSecret(value) || isStandIn(value) || isExpression(value)) return [];
+    const start = rowAt + [...cells.slice(0, column), lead].join('|').length;
+    return { start, end: start + value.length };
   });
 }
 
@@ -177,7 +177,7 @@ export const CONTEXT_SHAPES: ContextShape[] = [
     opens: NAME_ENDS,
     // Between name and value: a space, a flag, a table cell, a line break, an attribute, a default or a call.
     pattern:
-      /(password|(?<=_)pass|secret|token|key)["']?(?: (?:--body|-b) |(?<=_[a-z]{3,8}) |\t|(?:\*\*)? \| |(?:, ?|\( ?| (?:\|\||\?\?) )(?=["'])| value=|,?\r?\n[ \t]{1,24}"?value"?: |(?:(?: is)?: ?(?:\r?\n){1,2}| ?\r?\n)(?:```\w{0,12}\r?\n)?[ \t]{0,24}(?=\S{6,200}\r?(?:[\n\0]|$)))["'`]?([^\s"'`\0]{6,600})/iy,
+      /(password|(?<=_)pass|secret|token|key)["']?(?: (?:--body|-b) |(?<=_[a-z]{3,8}) |\t|(?:\*\*)? \| |(?:, ?|\( ?| (?:\|\||\?\?) )(?=["'])| value=|,?\r?\n[ \t]{1,24}"?value"?: |(?:(?: is:?|:|(?<=(?:^|[\n\0]|# )(?:\w{1,12}[ _])?[a-z]{3,8})) ?(?:\r?\n){1,2}| ?\r?\n)(?:```\w{0,12}\r?\n)?[ \t]{0,24}(?=\S{6,200}\r?(?:[\n\0]|$)))["'`]?([^\s"'`\0]{6,600})/iy,
     locate: lastGroup(
       (value, [whole, name = '']) =>
         !isExpression(value) &&
@@ -229,15 +229,26 @@ export const CONTEXT_SHAPES: ContextShape[] = [
     id: 'password-in-prose',
     opens: [...NAME_ENDS, 'pw'],
     pattern:
-      /(?:pass(?:word|phrase|code|wort)|(?<![a-z])pw(?:d(?= is))?|(?<=mot de )passe|secret|token|(?<=api[ _]|access |secret |the |my )key)`?(?: (?:for|of|on|to) (?:the |my |our )?[\w@.-]{1,40}(?:(?: \w{1,20}){0,3}?(?= (?:is|was) |:)|(?: \w{1,20})??))?(?: (?:is|was|to|as|ist|est|should be|will be|is now|is still|-|->|[–—→])|['’]s)?:?[ >](["'`]?)([^\s"'`<\0]{5,200}[^\s"'`<\0.,;:)?*])/iy,
+      /(?:pass(?:word|phrase|code|wort)|(?<![a-z])pw(?:d(?= is))?|(?<=mot de )passe|secret|token|(?<=api[ _]|access |secret |the |my )key)`?(?: (?:for|of|on|to) (?:the |my |our )?[\w@.-]{1,40}(?:(?: [a-z]{1,20}){0,3}?(?= (?:is|was) |:)|(?: \w{1,20})??))?(?: (?:is|was|to|as|ist|est|should be|will be|is now|is still|-|->|[–—→])|['’]s)?:?[ >](["'`]?)([^\s"'`<\0]{5,200}[^\s"'`<\0.,;:)?*])/iy,
     locate: lastGroup(isSecretInProse),
     example: 'the admin password is <11>1',
     harmless: 'the password is required on step 2',
   },
   {
     id: 'password-in-prose',
+    opens: [...NAME_ENDS, 'pw'],
+    // The shape above can take what follows "to" for the thing that the password opens, and so pass over it.
+    pattern:
+      /(?:pass(?:word|phrase|code)|(?<![a-z])pw|secret|token|(?<=api[ _]|access |secret |the |my )key)`? to (?!\S{1,200}(?::| is| was) )()([^\s"'`<\0]{5,200}[^\s"'`<\0.,;:)?*])/iy,
+    locate: lastGroup(isSecretInProse),
+    example: 'I set the password to <11>1 and it is fine',
+    harmless: 'the password to server01 is required',
+  },
+  {
+    id: 'password-in-prose',
     opens: [' as the pass', ' as my pass', ' as pass'],
-    pattern: /(?<=[\s"'`]([^\s"'`\0]{6,100})["'`]?) as (?:the |my )?password(?! \w+ing| (?:hash|field|input|column))/iy,
+    pattern:
+      /(?<=[\s"'`]([^\s"'`\0]{6,100})["'`]?) as (?:the |my )?password(?! \w+ing| (?:hash|field|input|column|manager|store))/iy,
     locate: (match) => {
       const value = match[1] as string;
       const start = match.input.lastIndexOf(value, match.index);

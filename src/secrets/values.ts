@@ -8,6 +8,10 @@ const KEYWORD =
   /^(?:true|false|null|nil|none|undefined|empty|yes|no|on|off|str(?:ing)?|int|number|bool(?:ean)?|bytes|text|any|unknown|object|varchar|required|optional|await|async|new|function|this|self|read|write|inherit|include|omit|default)$/i;
 const EXPRESSION = /^[!&*@]?[A-Za-z_$][\w$]*(?:[?!]?\.[A-Za-z_$]|::|->|!?[(<[])/;
 
+/** Words that follow "password" in a sentence about passwords: paths, versions and the names of algorithms. */
+export const TECHNICAL_WORD =
+  /[/=(]|^[a-z]+\d?(?:-[a-z]+\d*)+$|^(?:sha|md|argon|aes|base|utf|pbkdf|oauth|v)-?\d|^\d+-[a-z]+$/i;
+
 export const isStandIn = (value: string): boolean =>
   REFERENCE.test(value) || PLACEHOLDER.test(value) || KEYWORD.test(value);
 

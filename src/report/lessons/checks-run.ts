@@ -20,12 +20,21 @@ interface Run {
   index: number;
 }
 
+/** Such a file is no target, but for `tsc`, where it chooses what is checked. */
 const NAMES_SETTINGS = /^(?:-c|--config\w*|--project|-p|--rootdir|--settings)$/;
 
+/** JavaScript's runners take the start of a path as a filter. */
+const TAKES_FILTER = /\b(?:jest|vitest|playwright|p?npm|yarn|bun)\b/;
+
 /** Without the `::test`, `:12` or `/...` that narrows or widens one. */
-const targetsOf = ({ args }: Command): string[] =>
+const targetsOf = ({ program, args }: Command): string[] =>
   args
-    .filter((arg, index) => isTarget(arg) && !NAMES_SETTINGS.test(args[index - 1] ?? '') && !/\bmanage\.py$/.test(arg))
+    .filter(
+      (arg, index) =>
+        isTarget(arg) &&
+        (program === 'tsc' || !NAMES_SETTINGS.test(args[index - 1] ?? '')) &&
+        !/\bmanage\.py$/.test(arg),
+    )
     .map((arg) => arg.replace(/::.*|:\d+$|\.\.\.$/, ''));
 
 /** A pass ends a failure, unless it plainly ran something else, or only a part of what failed. */
@@ -34,13 +43,15 @@ function ends(pass: Run, failure: Run): boolean {
   // A name that does not say what failed would send the next agent nowhere.
   if (!failure.targets.every((target) => failure.name.includes(target))) return true;
   const isElsewhere = !isInside(pass.cwd, failure.cwd) && !isInside(failure.cwd, pass.cwd) && pass.cwd !== failure.cwd;
-  // A runner may take the start of a path as a filter, and the failure may have come of a wrong folder.
+  const mayBeMistyped = failure.purpose === 'test' && !failure.failures;
   const covers = (target: string): boolean =>
-    pass.targets.some(
-      (own) =>
-        resolvePath(failure.cwd, target).startsWith(resolvePath(pass.cwd, own)) ||
-        (!isElsewhere && (own === target || (/\w\.\w+$/.test(own) && posix.basename(own) === posix.basename(target)))),
-    );
+    pass.targets.some((own) => {
+      const [passed, failed] = [resolvePath(pass.cwd, own), resolvePath(failure.cwd, target)];
+      if (isInside(passed, failed) || (TAKES_FILTER.test(pass.name) && failed.startsWith(passed))) return true;
+      // The failure may have come of a wrong folder.
+      const isNamesake = /\w\.\w+$/.test(own) && posix.basename(own) === posix.basename(target);
+      return !isElsewhere && (own === target || (mayBeMistyped && isNamesake));
+    });
   if (pass.targets.length > 0 && failure.targets.length > 0) return failure.targets.every(covers);
   return !isElsewhere && !pass.name.startsWith(`${failure.name} `);
 }

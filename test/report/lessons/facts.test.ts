@@ -204,7 +204,9 @@ describe('where the work stands', () => {
     ['pytest tests/cart.py', 'pytest tests/user.py', true],
     ['pytest tests/cart.py::test_sum', 'pytest tests/cart.py', false],
     ['pytest tests/cart.py', 'pytest', false],
-    ['pytest test/cart.py', 'pytest tests/cart.py', false],
+    ['pytest tests/api/views.py', 'pytest tests/web/views.py', true],
+    ['go test ./pkg/authz/...', 'go test ./pkg/auth/...', true],
+    ['npx tsc -p api/tsconfig.json', 'npx tsc -p web/tsconfig.json', true],
     ['python manage.py test shop.test_cart', 'python manage.py test', false],
     ['npx jest src/a.test.ts', 'npx jest --config jest.config.js', false],
     ['npx jest src/cart.test.ts', 'npx jest src/cart', false],
@@ -215,6 +217,22 @@ describe('where the work stands', () => {
   ])('after `%s` failed and `%s` passed, it still fails: %s', async (failed, passed, fails) => {
     const { failing, passing } = await standingAfter((s) => s.bash(failed, '1 failed', 1).bash(passed, PASS));
     expect([failing.length, passing.length]).toEqual(fails ? [1, 0] : [0, 1]);
+  });
+
+  test('a mistyped folder fails no test', async () => {
+    const mistyped = (s) => s.bash('pytest test/cart.py', 'ERROR: file or directory not found: test/cart.py', 4);
+    expect(await standingAfter((s) => mistyped(s).bash('pytest tests/cart.py', PASS))).toMatchObject({
+      failing: [],
+      passing: ['pytest tests/cart.py'],
+    });
+  });
+
+  test.each([
+    ["sed -i 's/a/b/' package.json", 'package.json'],
+    ["rm src/cart.ts; echo 'x' > src/cart.ts", 'src/cart.ts'],
+  ])('`%s` outdates a pass', async (command, file) => {
+    const standing = await standingAfter((s) => s.bash('npm test', PASS).bash(command));
+    expect(standing).toMatchObject({ passing: [], changed: ['src/export.ts', file] });
   });
 
   test('an edit by a shell command counts, and a log does not', async () => {
