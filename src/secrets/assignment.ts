@@ -1,4 +1,4 @@
-import { isExpression, isKeyLike, isNumberedName, isPasswordLike, isStandIn, TECHNICAL_WORD } from './values.ts';
+import { isExpression, isKeyLike, isLikelyPassword, isNumberedName, isPasswordLike, isStandIn } from './values.ts';
 
 /** The end of a name that holds a secret, then `=` or `:`, then a value in quotes or bare. */
 export const ASSIGNMENT =
@@ -49,7 +49,7 @@ function isLoneKeySecret(before: string, keyword: string, match: RegExpExecArray
   const value = match[4] ?? match[5] ?? '';
   const isSpelled = SPELLED_KEY.test(before);
   const word = isSpelled ? trimBare(value, true) : '';
-  if (isPasswordLike(word) && !TECHNICAL_WORD.test(word) && !KIND_OR_FILE.test(word)) return true;
+  if (isLikelyPassword(word) && !KIND_OR_FILE.test(word)) return true;
   if (!/^[\w+/=-]{16}/.test(value) || (value.match(/\d+/g)?.length ?? 0) < 2) return false;
   if ((keyword === 'KEY' && before.endsWith('_')) || /[?&]$/.test(before)) return true;
   if (isSpelled) return /[A-Za-z\d]{12}/.test(value);

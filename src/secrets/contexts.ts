@@ -1,5 +1,5 @@
 import { ASSIGNMENT, assignedSecret } from './assignment.ts';
-import { isExpression, isKeyLike, isPasswordLike, isStandIn, TECHNICAL_WORD } from './values.ts';
+import { isExpression, isKeyLike, isLikelyPassword, isPasswordLike, isStandIn, TECHNICAL_WORD } from './values.ts';
 
 export interface Span {
   start: number;
@@ -62,8 +62,7 @@ function isSecretInProse(value: string, match: RegExpExecArray): boolean {
 function cellsBelow(match: RegExpExecArray): Span[] {
   const [whole, name = '', rows = ''] = match;
   const column = lineBefore(match).split('|').length - 1;
-  const isSecret = (value: string): boolean =>
-    /^pass/i.test(name) ? isPasswordLike(value) && !TECHNICAL_WORD.test(value) : isLongKey(value);
+  const isSecret = (value: string): boolean => (/^pass/i.test(name) ? isLikelyPassword(value) : isLongKey(value));
   let rowStart = match.index + whole.length - rows.length;
   return rows.split('\n').flatMap((row) => {
     const cells = row.split('|', column + 1);
@@ -182,7 +181,7 @@ export const CONTEXT_SHAPES: ContextShape[] = [
       (value, [whole, name = '']) =>
         !isExpression(value) &&
         (/^pass/i.test(name) || /^secret (?:\|\||\?\?)/i.test(whole)
-          ? isPasswordLike(value) && !TECHNICAL_WORD.test(value)
+          ? isLikelyPassword(value)
           : isLongKey(value) && !/[.:]/.test(value)),
     ),
     example: 'gh secret set DEPLOY_TOKEN --body 1<30:hex>a1',
@@ -204,7 +203,7 @@ export const CONTEXT_SHAPES: ContextShape[] = [
     opens: ['cred', 'login', 'auth', 'user/pass'],
     pattern:
       /(?:(?:cred(?:ential)?s|login|user\/pass(?:word)?)(?: are| is| with| as|:) [\w.@+-]{2,60}(?: ?\/ ?|:)|auth ?= ?\w{0,20}\(["'][^"'\n\0]{1,60}["'], ?["'])([^\s"'`/\0]{5,200}[^\s"'`\0.,;:)])/iy,
-    locate: lastGroup((value) => isPasswordLike(value) && !TECHNICAL_WORD.test(value) && !isExpression(value)),
+    locate: lastGroup((value) => isLikelyPassword(value) && !isExpression(value)),
     example: 'the creds are admin / <11>1',
     harmless: 'login with GitHub / OAuth2 or login: src/login2.ts',
   },
@@ -252,8 +251,7 @@ export const CONTEXT_SHAPES: ContextShape[] = [
     locate: (match) => {
       const value = match[1] as string;
       const start = match.input.lastIndexOf(value, match.index);
-      const isSecret =
-        isPasswordLike(value) && !isStandIn(value) && !isExpression(value) && !TECHNICAL_WORD.test(value);
+      const isSecret = isLikelyPassword(value) && !isStandIn(value) && !isExpression(value);
       return isSecret ? { start, end: start + value.length } : undefined;
     },
     example: 'use <11>1 as the password',

@@ -27,6 +27,9 @@ export const isNumberedName = (value: string): boolean =>
 export const isPasswordLike = (value: string): boolean =>
   value.length >= 6 && /[A-Za-z]/.test(value) && /\d|[!@#$%^&*+?~]./.test(value);
 
+/** For a word that only stands near a label, where a path or an algorithm's name is as likely. */
+export const isLikelyPassword = (value: string): boolean => isPasswordLike(value) && !TECHNICAL_WORD.test(value);
+
 /** Long and mixed enough for a machine-made key. */
 export const isKeyLike = (value: string): boolean =>
   value.length >= 8 &&

@@ -1,3 +1,4 @@
+import { append } from '../../common/collections.ts';
 import type { Fields } from '../../common/json.ts';
 import { diffLines } from '../patch.ts';
 import type { Lines } from './lines.ts';
@@ -13,9 +14,12 @@ const nameOn = (line: string): string =>
     .replace(/^[*`]+|[*`:]{1,4}$/g, '')
     .replaceAll('\\_', '_');
 
+const asArguments = (byPath: Map<string, Fields[]>): Map<string, Fields> =>
+  new Map([...byPath].map(([path, edits]) => [path, { edits }]));
+
 /** The SEARCH/REPLACE blocks of an answer, by the file that is named above each. */
 function replacementsIn(answer: Lines): Map<string, Fields> {
-  const edits = new Map<string, { edits: Fields[] }>();
+  const edits = new Map<string, Fields[]>();
   let path = '';
   for (const section of sectionsOf(answer, (index) => /^<{5,9} SEARCH/.test(answer.at(index))).sections) {
     const [{ line }, body] = [section, section.body.toArray()];
@@ -28,9 +32,9 @@ function replacementsIn(answer: Lines): Map<string, Fields> {
     const divider = body.findIndex((text) => /^={5,9}\s*$/.test(text));
     const end = body.findIndex((text) => /^>{5,9} REPLACE/.test(text));
     const edit = { old_string: body.slice(0, divider).join('\n'), new_string: body.slice(divider + 1, end).join('\n') };
-    if (divider >= 0 && end > divider) edits.get(path)?.edits.push(edit) ?? edits.set(path, { edits: [edit] });
+    if (divider >= 0 && end > divider) append(edits, path, edit);
   }
-  return edits;
+  return asArguments(edits);
 }
 
 /** The patch format is that of Codex. */
@@ -56,12 +60,12 @@ function* blocksIn(answer: Lines): Generator<[above: string, block: Lines]> {
 
 /** Unified diffs, of which a block may hold several and a file may have several, or else whole files. */
 function diffsOrFilesIn(answer: Lines): Map<string, Fields> {
-  const diffs = new Map<string, { edits: Fields[] }>();
+  const diffs = new Map<string, Fields[]>();
   const files = new Map<string, Fields>();
   let path: string | undefined;
   function addDiff({ text }: Lines): void {
     const edit = { new_string: diffLines(text, '+'), old_string: diffLines(text, '-') };
-    if (path !== undefined) diffs.get(path)?.edits.push(edit) ?? diffs.set(path, { edits: [edit] });
+    if (path !== undefined) append(diffs, path, edit);
   }
   for (const [above, block] of blocksIn(answer)) {
     const { before, sections } = sectionsOf(
@@ -75,7 +79,7 @@ function diffsOrFilesIn(answer: Lines): Map<string, Fields> {
       addDiff(body.part(1));
     }
   }
-  return diffs.size > 0 ? new Map([...files, ...diffs]) : files;
+  return diffs.size > 0 ? new Map([...files, ...asArguments(diffs)]) : files;
 }
 
 /** What an answer does to each file, as an edit tool's arguments, in any of aider's edit formats. */

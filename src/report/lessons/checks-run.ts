@@ -76,9 +76,10 @@ export function checksIn(
       const run = { purpose, name, cwd: command.cwd, targets: targetsOf(command), failures: tests?.failures, index };
       // A later failure tells the present state of what it covers.
       failures = failures.filter((earlier) => !ends(run, earlier));
-      if (failed) failures.push(run);
-      if (failed) passes.delete(purpose);
-      else passes.set(purpose, run);
+      if (failed) {
+        failures.push(run);
+        passes.delete(purpose);
+      } else passes.set(purpose, run);
     }
   }
   function detailOf({ failures: count, cwd }: Run): string {

@@ -3,10 +3,10 @@
 import { unique } from '../../common/collections.ts';
 import { excerpt } from '../../common/text.ts';
 import { commitMadeBy, gitStepsOf } from '../../lineage/undoing.ts';
-import type { Action, Command } from '../../model/action.ts';
+import type { Action } from '../../model/action.ts';
 import type { Standing } from '../../model/report/lessons.ts';
 import type { Turn } from '../../model/turn.ts';
-import { isGenerated } from '../../rules/references/generated.ts';
+import { changedFilesIn } from './changed-files.ts';
 import { checksIn } from './checks-run.ts';
 import { isPlainName, type Material, PLAIN_PATH } from './material.ts';
 import { ownSentences, withoutFiller } from './own-words.ts';
@@ -55,29 +55,6 @@ const commits = (action: Action): boolean =>
 
 const plainName = (path: string): string => (isPlainName(path) ? path : '…');
 
-/** What a shell command writes is mostly a log or a build's output, and counts only where it looks like source. */
-const isSource = (path: string): boolean =>
-  /\.(?:[cm]?[jt]sx?|py|go|rs|java|kt|swift|rb|php|cs|[ch](?:pp)?|vue|svelte|s?css)$/.test(path) && !isGenerated(path);
-
-const editedInPlace = ({ program, files }: Command): string[] =>
-  /^(?:g?sed|perl)$/.test(program)
-    ? files.filter(({ op, keeps }) => op === 'write' && keeps).map(({ path }) => path)
-    : [];
-
-/** The files that shell commands first made and in the end deleted. */
-function scratchFilesOf(actions: Action[]): Set<string> {
-  const wasMade = new Map<string, boolean>();
-  const scratch = new Set<string>();
-  for (const { commands } of actions)
-    for (const { op, path, keeps } of commands.flatMap(({ files }) => files)) {
-      if (op !== 'write' && op !== 'delete') continue;
-      if (!wasMade.has(path)) wasMade.set(path, op === 'write' && !keeps);
-      if (op === 'delete' && wasMade.get(path)) scratch.add(path);
-      else scratch.delete(path);
-    }
-  return scratch;
-}
-
 /** Git prints no hash under `-q`, or a hook's output hides it. Only the last command's exit code is the call's. */
 function endsInNewCommit({ commands }: Action): boolean {
   const { program, args = [], guarded } = commands.at(-1) ?? {};
@@ -115,15 +92,7 @@ export function findStanding(material: Material, alwaysAsksGit: boolean): Standi
   const { session } = latest;
   const own = turns.filter((turn) => turn.session === session && turn.status === 'accepted');
   const actions = own.flatMap((turn) => turn.actions);
-  const scratch = scratchFilesOf(actions);
-  function filesChangedBy({ call, commands, writes, deletes }: Action): string[] {
-    if (call.outcome !== 'ok' || writes.length + deletes.length === 0) return [];
-    const named = (paths: string[]): string[] => paths.flatMap((path) => projectPath(path, session, isPlainName) ?? []);
-    const paths = [...writes, ...deletes];
-    if (call.verb === 'edit') return named(paths);
-    const inPlace = named(commands.flatMap(editedInPlace));
-    return named(paths.filter((path) => !scratch.has(path))).filter((path) => isSource(path) || inPlace.includes(path));
-  }
+  const filesChangedBy = changedFilesIn(actions, (path) => projectPath(path, session, isPlainName));
   const changedBy = (some: Action[]): string[] => unique(some.flatMap(filesChangedBy)).slice(0, MOST_FILES);
   const { cwd } = session;
   const mayBeOpen = (path: string): boolean => worktree.exists(path) || !worktree.isOwnCheckout(cwd);
