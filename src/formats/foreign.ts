@@ -5,7 +5,7 @@ import { readOutput } from './codex/outcome.ts';
 import { describeScript } from './codex/script.ts';
 import { argumentsOf, type Recorder, shared } from './recorder.ts';
 import { verbOf } from './tools.ts';
-import { declineReason, outcomeOfText } from './wording.ts';
+import { outcomeOfText, recordResult } from './wording.ts';
 
 // ATIF and LoongSuite hold the calls of any agent, with that agent's names for its tools and its words for their ends.
 
@@ -66,6 +66,5 @@ export function recordForeignResult(
   }
   const written = isShell && (LEADING_EXIT.exec(text) ?? TRAILING_EXIT.exec(text.slice(-200)));
   const outcome = outcomeOfText(text, stated);
-  recorder.result(call, outcome, text, exitCode ?? (written ? Number(written[1]) : undefined));
-  if (outcome === 'declined') recorder.prompt(declineReason(text), 'decline');
+  recordResult(recorder, call, outcome, text, exitCode ?? (written ? Number(written[1]) : undefined));
 }

@@ -1,12 +1,12 @@
 import { isGlobalId, shortHash } from '../common/ids.ts';
 import { fieldsOf, listOf, parseJson } from '../common/json.ts';
 import type { Call, Event, Outcome } from '../model/event.ts';
-import { declineReason, isCancelledSibling, outcomeOf } from './claude/outcome.ts';
+import { isCancelledSibling, outcomeOf } from './claude/outcome.ts';
 import { NO_RESPONSE } from './claude/work.ts';
 import { readOutput } from './codex/outcome.ts';
 import { recordForeignResult } from './foreign.ts';
 import type { Recorder } from './recorder.ts';
-import { recordUserText } from './wording.ts';
+import { recordResult, recordUserText } from './wording.ts';
 import { writtenAnswers } from './written-answers.ts';
 
 // SpecStory, Harbor and LoongSuite retell Claude Code's and Codex's sessions. They drop the marks on a record, and keep its words.
@@ -29,9 +29,15 @@ export function recordClientsMessage(recorder: Recorder, text: string, next: str
   else recorder.apiError(text);
 }
 
+/** The text of a skill or command that the model called follows the call, in the user's role. */
+function followsLaunch({ events }: Recorder): boolean {
+  const last = events.at(-1);
+  return last?.kind === 'call' && last.tool === 'Skill' && last.outcome === 'ok';
+}
+
 export function recordRetoldText(recorder: Recorder, text: string): void {
   if (text.startsWith('Your response above was stopped by a safety classifier')) recordRefusal(recorder, '');
-  else recordUserText(recorder, text);
+  else if (text.startsWith('[Request interrupted') || !followsLaunch(recorder)) recordUserText(recorder, text);
 }
 
 /** How a call of Claude Code's ended, given that it did not succeed. */
@@ -48,8 +54,8 @@ function answersIn(text: string): string[] {
 
 function recordClaudeResult(recorder: Recorder, call: Call, stated: Outcome, text: string): void {
   const outcome = stated === 'error' ? claudeFailure(text) : stated;
-  recorder.result(call, outcome, text, outcome === 'ok' ? undefined : Number(/^Exit code (\d+)/.exec(text)?.[1] ?? 0));
-  if (outcome === 'declined') recorder.prompt(declineReason(text, {}), 'decline');
+  const exitCode = outcome === 'ok' ? undefined : Number(/^Exit code (\d+)/.exec(text)?.[1] ?? 0);
+  recordResult(recorder, call, outcome, text, exitCode);
   if (outcome !== 'ok' || call.verb !== 'ask') return;
   const questions = listOf(fieldsOf(parseJson(call.input ?? '')).questions);
   if (questions.length > 0) recorder.prompt(writtenAnswers(questions, answersIn(text)), 'answer');

@@ -1,5 +1,6 @@
-import type { Outcome } from '../model/event.ts';
+import type { Call, Outcome } from '../model/event.ts';
 import { humanText } from './claude/human.ts';
+import { declineReason as claudesReason } from './claude/outcome.ts';
 import type { Recorder } from './recorder.ts';
 
 // Formats that retell another agent's session keep that agent's wording, and have no field for what it means.
@@ -24,12 +25,35 @@ export function outcomeOfText(text: string, otherwise: Outcome = 'ok'): Outcome 
 
 /** What the person typed when declining. */
 export function declineReason(text: string): string {
-  const marker = /(?:the user said|for the rejection|with the following feedback|User feedback):\s/.exec(text);
-  return marker ? text.slice(marker.index + marker[0].length) : '';
+  const marker = /(?:[Tt]he user said|for the rejection|with the following feedback|User feedback):\s/.exec(text);
+  const said = marker ? text.slice(marker.index + marker[0].length) : '';
+  // Gemini CLI and Claude Code put a note of their own behind it.
+  return said && claudesReason('', { userFeedback: said.split('\nThe plan is stored at: ', 1)[0] });
+}
+
+/** Claude Code gives one reason to each of the calls that it asked about together. */
+function isReasonAgain({ events }: Recorder, reason: string): boolean {
+  const last = events.slice(-8).findLast(({ kind }) => kind === 'prompt' || kind === 'reply');
+  return last?.kind === 'prompt' && last.via === 'decline' && last.text === reason.trim();
+}
+
+/** Ends a call. Where it was declined, the reason in its result is the person's next prompt. */
+export function recordResult(
+  recorder: Recorder,
+  call: Call | undefined,
+  outcome: Outcome,
+  text: string,
+  exitCode?: unknown,
+  ts?: number,
+): void {
+  recorder.result(call, outcome, text, exitCode, ts);
+  const reason = outcome === 'declined' ? declineReason(text) : '';
+  if (reason !== '' && !(text.includes('the user said:') && isReasonAgain(recorder, reason)))
+    recorder.prompt(reason, 'decline');
 }
 
 const INJECTED =
-  /^\s*(?:<(?:environment_context|user_instructions|user_info|session_context|hook_context|skill-context|turn_aborted|system_notification|recommended_plugins|skill|subagent_notification|user_shell_command|user_action|codex_delegation|heartbeat)(?: |>(?! \w))|# AGENTS\.md instructions for |Here are the answers the other agent provided\.)/;
+  /^\s*(?:<(?:environment_context|user_instructions|user_info|session_context|hook_context|skill-context|turn_aborted|system_notification|recommended_plugins|skill|subagent_notification|user_shell_command|user_action|codex_delegation|heartbeat)(?: |>(?! \w))|# AGENTS\.md instructions for |Here are the answers the other agent provided\.|_Message from Copilot session )/;
 /** What Cursor and Copilot Chat say in the person's place, as when a task in the background ends, and their buttons. */
 const IN_THEIR_NAME =
   /^\s*(?:Briefly inform the user about the task result|Perform any necessary follow-up actions|The (?:beginning of the )?above subagent result is already visible|You are the forked subagent|If the available MCP tools do not fully support|Execute the selected diff-tab|(?:Your previous response was interrupted\. Continue from where you left off|Start multitasking|Issue reproduced, please proceed|The issue has been fixed\. Please clean up the instrumentation)\.?\s*$|\[Terminal \S+ notification: |<!-- vscode-(?:request-)?hidden-from-transcript -->|@agent (?:Try Again\s*$|(?:Continue|Pause|Cancel|Enable|Accepted|Dismissed): "))/;

@@ -9,15 +9,16 @@ import { CACHE_TOKENS, ORIGINS } from '../origins.ts';
 import { argumentsOf, type Description, Recorder } from '../recorder.ts';
 import { resultText } from '../role-messages.ts';
 import { mcpName, verbOf } from '../tools.ts';
-import { declineReason, outcomeOfText, typedText } from '../wording.ts';
+import { outcomeOfText, recordResult, typedText } from '../wording.ts';
 import { CliUsage } from './cli-usage.ts';
 import { journalsOf } from './journals.ts';
 
 const BOOKKEEPING =
-  /^(?:result$|(?:hook|instruction|subagent|skill|system|permission|external_tool|human_response|mcp|tool_search)\.|assistant\.(?:turn_|reasoning|intent|usage|fusion_)|tool\.(?:execution_p|user_requested)|session\.(?:warning|idle|mode|plan_changed|context_|truncation|compaction_start|task_complete|usage_|workspace_file_changed|auto|binary_asset|canvas\.|completion_receipt|fusion_|handoff|permission|remote_|request_body|schedule_|session_limits))/;
+  /^(?:result$|(?:hook|instruction|subagent|skill|system|permission|external_tool|human_response|mcp|model|tool_search)\.|assistant\.(?:turn_|reasoning|intent|usage|fusion_)|tool\.(?:execution_p|user_requested)|session\.(?:warning|idle|mode|plan_changed|context_|truncation|compaction_start|task_complete|usage_|workspace_file_changed|auto|binary_asset|canvas\.|completion_receipt|fusion_|handoff|permission|remote_|request_body|schedule_|session_limits))/;
 const EXIT_CODE = /<(?:exited|shellId: \S+ completed) with exit code (\d+)>\s*$/;
 const FORKED = /^Forked from .{0,400}?\(([\da-f-]{36})\) as /s;
-const FROM_CLIENT = /^(?:skill-|agent-|system|schedule)|instruction|continuation/;
+const ENVELOPE = '<cross_session_message>';
+const FROM_CLIENT = /^(?:skill-|agent-|autopilot|system|schedule)|instruction|continuation/;
 
 /** Early clients keep no copy of what was typed, only the text with the time and reminders that they put around it. */
 function withoutNotes(content: string): string {
@@ -27,6 +28,10 @@ function withoutNotes(content: string): string {
   if (note === undefined) return content;
   return start > 0 ? content.slice(0, start) : content.slice(note.length).split('\n<reminder>', 1).join('');
 }
+
+/** Another session's message has no source, only an envelope around what the model is given. */
+const isFromSession = (content: string, transformed: string): boolean =>
+  transformed.includes(ENVELOPE) && !content.includes(ENVELOPE);
 
 class CopilotCliReader {
   readonly recorder = new Recorder();
@@ -88,11 +93,12 @@ class CopilotCliReader {
     });
   }
 
-  private addPrompt({ content, source, isAutopilotContinuation, delivery }: Fields): void {
+  private addPrompt({ content, transformedContent, source, isAutopilotContinuation, delivery }: Fields): void {
     if (this.tasks.delete(content)) return;
     this.lastCall = undefined;
     this.isAsking = false;
     if (isAutopilotContinuation || (source && FROM_CLIENT.test(wordOf(source)))) return;
+    if (isFromSession(wordOf(content), wordOf(transformedContent))) return;
     const via = delivery === 'queued' || delivery === 'steering' ? 'queued' : 'typed';
     this.recorder.prompt(typedText(withoutNotes(stringOf(content) ?? '')), via);
   }
@@ -144,9 +150,8 @@ class CopilotCliReader {
     const worded = success === false ? outcomeOfText(text, 'error') : 'ok';
     const outcome = worded === 'error' ? failure : worded;
     const printed = call.verb === 'shell' ? EXIT_CODE.exec(text.slice(-100))?.[1] : undefined;
-    this.recorder.result(call, outcome, text, fieldsOf(shellExecution).exitCode ?? Number(printed ?? 0));
-    if (outcome === 'declined') this.recorder.prompt(declineReason(text), 'decline');
-    else if (call.verb === 'ask') this.addWrittenAnswer(call, /^User responded: (.+)/s.exec(text)?.[1] ?? '');
+    recordResult(this.recorder, call, outcome, text, fieldsOf(shellExecution).exitCode ?? Number(printed ?? 0));
+    if (call.verb === 'ask') this.addWrittenAnswer(call, /^User responded: (.+)/s.exec(text)?.[1] ?? '');
   }
 
   /** A form's answer has the same words whether it was picked or typed. */

@@ -63,6 +63,7 @@ function addMessage(bubbles: Bubbles, message: Fields, content: string, line: nu
     bubbles.addTool({
       ...call,
       toolCallId: call.id,
+      params: call.params ?? call.args,
       userDecision,
       status: (listed === 'completed' && status) || listed,
     });

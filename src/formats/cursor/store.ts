@@ -1,7 +1,8 @@
 import { type Fields, fieldsOf, listOf, stringOf } from '../../common/json.ts';
 import { damageAt, hasTable, jsonAtKey, jsonIn } from '../../common/store.ts';
 import type { Query, ReadContext, Reader } from '../../model/format.ts';
-import type { Transcript } from '../../model/session.ts';
+import type { Origin, Transcript } from '../../model/session.ts';
+import { readDocument } from '../json-document.ts';
 import { wordOf } from '../loose.ts';
 import { ORIGINS } from '../origins.ts';
 import { Recorder } from '../recorder.ts';
@@ -19,29 +20,27 @@ function addBubbles(recorder: Recorder, context: ReadContext, bubbles: Fields[],
 }
 
 /** In the order of the conversation's headers. Older versions hold the bubbles in the conversation itself. */
-function bubblesOf(query: Query, context: ReadContext, id: string, composer: Fields): Fields[] {
+function bubblesOf(composer: Fields, rowOf: (bubbleId: string, place: number) => Fields | undefined): Fields[] {
   const headers = listOf(composer.fullConversationHeadersOnly).map(fieldsOf);
   if (headers.length === 0) return listOf(composer.conversation).map(fieldsOf);
-  const prefix = `bubbleId:${id}`;
-  const rows = query(`SELECT key, CAST(value AS TEXT) AS json ${WITH_PREFIX}`, prefix, prefix);
-  const byKey = new Map(rows.map(({ key, json }) => [key, json]));
-  return headers.map((header, index) => ({
-    ...header,
-    ...jsonIn(byKey.get(`${prefix}:${wordOf(header.bubbleId)}`), damageAt(context, index + 1)),
-  }));
+  return headers.map((header, index) => ({ ...header, ...rowOf(wordOf(header.bubbleId), index + 1) }));
 }
 
-function readComposer(query: Query, context: ReadContext, id: string, file: string): Transcript {
-  const composer = jsonAtKey(query, 'cursorDiskKV', `composerData:${id}`, damageAt(context, 1));
+function transcriptOf(
+  composer: Fields,
+  bubbles: Fields[],
+  { origin, id, file }: { origin: Origin; id: string | undefined; file: string },
+  context: ReadContext,
+): Transcript {
   const parent = stringOf(fieldsOf(composer.subagentInfo).parentComposerId);
   const model = stringOf(fieldsOf(composer.modelConfig).modelName);
   const recorder = new Recorder();
   recorder.subagent = parent !== undefined || undefined;
-  addBubbles(recorder, context, bubblesOf(query, context, id, composer), model);
+  addBubbles(recorder, context, bubbles, model);
   const [first, last] = [recorder.events[0], recorder.events.at(-1)];
   if (first) first.ts ??= momentOf(composer.createdAt);
   if (last) last.ts ??= momentOf(composer.lastUpdatedAt);
-  return recorder.finish(ORIGINS.cursorStore, {
+  return recorder.finish(origin, {
     id: parent ?? id,
     part: id,
     file,
@@ -51,6 +50,30 @@ function readComposer(query: Query, context: ReadContext, id: string, file: stri
     cwd: stringOf(fieldsOf(fieldsOf(composer.workspaceIdentifier).uri).fsPath),
   });
 }
+
+function readComposer(query: Query, context: ReadContext, id: string, file: string): Transcript {
+  const composer = jsonAtKey(query, 'cursorDiskKV', `composerData:${id}`, damageAt(context, 1));
+  const prefix = `bubbleId:${id}`;
+  const rows = query(`SELECT key, CAST(value AS TEXT) AS json ${WITH_PREFIX}`, prefix, prefix);
+  const byKey = new Map(rows.map(({ key, json }) => [key, json]));
+  const bubbles = bubblesOf(composer, (key, place) => jsonIn(byKey.get(`${prefix}:${key}`), damageAt(context, place)));
+  return transcriptOf(composer, bubbles, { origin: ORIGINS.cursorStore, id, file }, context);
+}
+
+/** A conversation's rows, copied out of the store as JSON: its own row alone, or as `data` beside its `bubbles`. */
+export const readCursorRows: Reader = (input, context) => ({
+  transcripts: readDocument(input).roots.map((root) => {
+    const composer = { ...fieldsOf(root.head), ...fieldsOf(root.data ?? root) };
+    const byId = new Map(listOf(root.bubbles).map((bubble) => [fieldsOf(bubble).bubbleId, fieldsOf(bubble)]));
+    const place = { origin: ORIGINS.cursorJson, id: stringOf(composer.composerId), file: input.name };
+    return transcriptOf(
+      composer,
+      bubblesOf(composer, (id) => byId.get(id)),
+      place,
+      context,
+    );
+  }),
+});
 
 /** The oldest chats, in a workspace's own store. */
 function readTabs(query: Query, context: ReadContext, file: string): Transcript[] {

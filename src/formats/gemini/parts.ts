@@ -2,7 +2,7 @@ import { type Fields, fieldsOf, parseJson, stringOf } from '../../common/json.ts
 import type { Call, Outcome } from '../../model/event.ts';
 import type { Recorder } from '../recorder.ts';
 import { outcomeOfStatus } from '../role-messages.ts';
-import { declineReason, outcomeOfText, typedText } from '../wording.ts';
+import { outcomeOfText, recordResult, typedText } from '../wording.ts';
 import { writtenAnswers } from '../written-answers.ts';
 
 // What the parts of a message say. Sessions and saved chats both hold them as the model's API does.
@@ -81,9 +81,8 @@ export function addResult(recorder: Recorder, call: Call, { args, response, stat
   }
   // To the client, a question or a plan has succeeded whatever the person made of it.
   const saidNo = (call.verb === 'plan' || call.verb === 'ask') && SAID_NO.test(text);
-  recorder.result(call, saidNo ? 'declined' : outcome, text, exitCode, ts);
-  if (saidNo) recorder.prompt(declineReason(text).split('\nThe plan is stored at: ', 1).join(''), 'decline');
-  else if (call.verb === 'ask')
+  recordResult(recorder, call, saidNo ? 'declined' : outcome, text, exitCode, ts);
+  if (call.verb === 'ask')
     recorder.prompt(writtenAnswers(fieldsOf(args).questions, fieldsOf(parseJson(text)).answers), 'answer');
 }
 

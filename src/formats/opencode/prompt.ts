@@ -7,7 +7,7 @@ const MODE = /^(?:\[[a-z]+-mode\]\n|<([a-z]+-mode)>)/;
 const AFTER_MODE = '\n\n---\n\n';
 
 /** `opencode run` puts quotes around an argument that has a space, and escapes those inside it. */
-function unquoted(text: string): string {
+export function unquoted(text: string): string {
   const inner = text.slice(1, -1);
   const isQuoted = text.startsWith('"') && text.endsWith('"') && inner.includes(' ') && !/(?<!\\)"/.test(inner);
   return isQuoted ? inner.replaceAll('\\"', '"') : text;

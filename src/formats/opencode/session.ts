@@ -6,7 +6,7 @@ import type { Origin, Transcript } from '../../model/session.ts';
 import { numberOf, wordOf } from '../loose.ts';
 import { Recorder } from '../recorder.ts';
 import { momentOf } from '../role-messages.ts';
-import { declineReason, outcomeOfText } from '../wording.ts';
+import { outcomeOfText, recordResult } from '../wording.ts';
 import { writtenAnswers } from '../written-answers.ts';
 import { typedInOpenCode } from './prompt.ts';
 
@@ -34,9 +34,9 @@ function addTool(recorder: Recorder, { callID, tool, state: given }: Fields, mod
   const call = recorder.call(callID, tool, state.input, model);
   const text = stringOf(state.error ?? state.output) ?? '';
   const outcome = outcomeOf(tool, state, text);
-  if (outcome) recorder.result(call, outcome, text, fieldsOf(state.metadata).exit, momentOf(fieldsOf(state.time).end));
-  if (outcome === 'declined') recorder.prompt(declineReason(text), 'decline');
-  else if (call.verb === 'ask')
+  if (outcome)
+    recordResult(recorder, call, outcome, text, fieldsOf(state.metadata).exit, momentOf(fieldsOf(state.time).end));
+  if (call.verb === 'ask')
     recorder.prompt(writtenAnswers(fieldsOf(state.input).questions, fieldsOf(state.metadata).answers), 'answer');
 }
 

@@ -13,9 +13,9 @@ function seemingVoice(lines: Lines, index: number): Voice {
 }
 
 /** aider ends each input line, and the last line of each message of its own, with two spaces. */
-function readSigned(lines: Lines, voices: Voice[], from: number): void {
+function readSigned(lines: Lines, voices: Voice[], from: number, to: number): void {
   let isInMessage = false;
-  for (let index = from; index < lines.length; index++) {
+  for (let index = from; index < to; index++) {
     const seeming = voices[index];
     const above = voices[index - 1] ?? 'model';
     if (seeming === 'model' && !isInMessage) {
@@ -60,6 +60,13 @@ function readTrimmed(lines: Lines, voices: Voice[]): void {
   }
 }
 
+/** Where the end of a run was trimmed: from its last signed line on, if a report of tokens follows that is not its last line. */
+function trimmedFrom(lines: Lines, voices: Voice[]): number {
+  const last = voices.findLastIndex((voice, index) => voice !== 'model' && lines.at(index).endsWith('  '));
+  const report = lines.find((index) => voices[index] === 'aider' && lines.at(index).startsWith('> Tokens: '), last + 1);
+  return last >= 0 && lines.find((index) => lines.widthOf(index) > 0, report + 1) < lines.length ? last : lines.length;
+}
+
 /** Who wrote each line of a run. A file may have been trimmed while aider went on writing to it. */
 export function voicesOf(lines: Lines): Voice[] {
   const voices: Voice[] = [];
@@ -69,6 +76,10 @@ export function voicesOf(lines: Lines): Voice[] {
     voices[index] === 'user' && voices[index - 1] !== 'user' && lines.at(index).endsWith('  ');
   const signedFrom = firstInput < 0 || opensSigned(firstInput) ? 0 : lines.find(opensSigned);
   if (signedFrom > 0) readTrimmed(lines.part(0, signedFrom), voices);
-  readSigned(lines, voices, signedFrom);
-  return voices;
+  const signedTo = Math.max(signedFrom, trimmedFrom(lines, voices));
+  const end = voices.splice(signedTo);
+  if (end.length > 0) readTrimmed(lines.part(signedTo), end);
+  const all = voices.concat(end);
+  readSigned(lines, all, signedFrom, signedTo);
+  return all;
 }

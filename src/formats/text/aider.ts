@@ -1,7 +1,7 @@
 import { countBy } from '../../common/collections.ts';
 import { shortHash } from '../../common/ids.ts';
 import { listOf, timeOf } from '../../common/json.ts';
-import type { Outcome } from '../../model/event.ts';
+import type { Outcome, Prompt } from '../../model/event.ts';
 import type { Reader } from '../../model/format.ts';
 import { ORIGINS } from '../origins.ts';
 import { Recorder, uncached } from '../recorder.ts';
@@ -17,6 +17,7 @@ const FILE_IN_QUESTION = /^Allow (?:creation of new file|edits to(?! file that))
 const OWN_ANSWER = /\(S\)kip all.{0,40}: (?:all|skip)$/;
 const REPORT =
   /^(?:Aider v|Main model: |Editor model: |Models?: |Tokens: |Applied edit to |Commit |Removed: |Running |\^C )/;
+const ASKING = new Set(['/ask', '/code', '/architect', '/context']);
 const LINT_REQUEST = '# Fix any errors below';
 /** A person may well repeat a shorter answer, such as a file's name. */
 const SHORTEST_PLAN = 80;
@@ -25,7 +26,9 @@ const UNITS: Record<string, number> = { k: 1e3, M: 1e6 };
 
 /** One turn, as far as `/undo` and Ctrl-C need to know it. */
 interface Exchange {
+  /** The prompt that it went on from, and its own. The model also answers some commands, with no prompt. */
   before: string | null;
+  prompt?: Prompt;
   commits: Set<string>;
   isAnswered: boolean;
   hasEdited?: true;
@@ -71,6 +74,8 @@ class Run {
   private exchange: Exchange | undefined;
   /** Those with commits that `/undo` can still remove. */
   private readonly committed: Exchange[] = [];
+  /** Those with a prompt that was not undone. */
+  private readonly live: Exchange[] = [];
   private answer = Lines.of('');
   private edits: ReturnType<typeof editsIn> | undefined;
   /** Whether the last input went to the model. What follows a command such as `/run` is the person's own doing. */
@@ -87,9 +92,9 @@ class Run {
   addInput(typed: string): void {
     if (OWN_ANSWER.test(typed)) return;
     this.wasCtrlC = false;
-    const [, command, words = ''] = /^[/!]([a-z-]*)(?:\s+|$)(.*)/s.exec(typed) ?? [];
+    const [, command, words = ''] = /^[/!](\S*)\s*(.*)/s.exec(typed) ?? [];
     const isEcho = this.isFromAider(typed);
-    const text = command === undefined ? typed : /^(?:ask|code|architect|context)$/.test(command) ? words : '';
+    const text = command === undefined ? typed : ASKING.has(typed[0] + command) ? words : '';
     const isPlan = isEcho && this.lastCommand === undefined && !typed.startsWith(LINT_REQUEST);
     this.model = (isPlan && this.editorModel) || this.mainModel;
     this.echo = command === undefined ? undefined : text;
@@ -97,10 +102,11 @@ class Run {
     if (isPlan && this.exchange) this.exchange.isAnswered = false;
     if (isEcho) return;
     this.awaitsPlan = command === undefined ? this.isArchitectMode : command === 'architect';
-    this.isAsking = text !== '' && text !== '<blank>' && !text.startsWith('!');
+    this.isAsking = text !== '' && text !== '<blank>';
     if (!this.isAsking) return;
-    this.ask();
-    this.recorder.prompt(text);
+    const exchange = this.ask();
+    exchange.prompt = this.recorder.prompt(text);
+    this.live.push(exchange);
   }
 
   addAnswer(whole: Lines): void {
@@ -121,8 +127,12 @@ class Run {
     const word = REPORT.exec(text)?.[0];
     this.subject = text;
     this.wasCtrlC = word === '^C ' && this.isAsking;
-    // The model also answers the output of `/run`, `/test` and `/web`, with no prompt.
-    if (!this.isAsking && (word === 'Tokens: ' || word === 'Applied edit to ')) this.ask().isAnswered = true;
+    // The model also answers the output of `/run`, `/test` and `/web`, with no prompt. In older versions it goes on
+    // with the last prompt once `/add` has given it the files that it asked for.
+    if (!this.isAsking && (word === 'Tokens: ' || word === 'Applied edit to ')) {
+      if (this.lastCommand === 'add' && this.exchange) this.isAsking = true;
+      else this.ask().isAnswered = true;
+    }
     const { exchange } = this;
     const rest = word ? upTo('\n', text.slice(word.length)) : '';
     const first = upTo(' ', rest);
@@ -220,13 +230,22 @@ class Run {
     exchange.isAnswered = true;
   }
 
-  /** A prompt is abandoned once all of its commits are undone. */
+  /** A prompt is abandoned once all of its commits are undone. Those after it, which committed nothing, stay. */
   private undo(commit: string): void {
     const exchange = this.committed.at(-1);
     if (!exchange?.commits.delete(commit) || exchange.commits.size > 0) return;
-    this.recorder.rewind(exchange.before);
     this.committed.pop();
     this.exchange = undefined;
+    if (!exchange.prompt) return;
+    const place = this.live.lastIndexOf(exchange);
+    this.live.splice(place, 1);
+    const next = this.live[place];
+    if (next?.prompt) {
+      next.before = exchange.before;
+      const { events } = this.recorder;
+      const rewind = { kind: 'rewind', id: `#${events.length}`, line: next.prompt.line, to: next.before } as const;
+      events.splice(events.lastIndexOf(next.prompt), 0, rewind);
+    } else this.recorder.rewind(exchange.before);
   }
 }
 

@@ -9,7 +9,7 @@ import type { Recorder } from '../recorder.ts';
 import { claudeFailure } from '../retold.ts';
 import { outcomeOfStatus } from '../role-messages.ts';
 import { verbOf } from '../tools.ts';
-import { declineReason, outcomeOfText } from '../wording.ts';
+import { outcomeOfText, recordResult } from '../wording.ts';
 import { writtenAnswers } from '../written-answers.ts';
 import type { Lines } from './lines.ts';
 
@@ -38,6 +38,8 @@ const TOOL_OF_WORD: Record<string, string> = {
 const EMPTY_LINES = 4;
 /** Claude Code gives it at the start of a result, and Gemini CLI and Copilot CLI near the end. */
 const EXIT_CODE = /(?:^Exit code:?|\nExit Code:|\n<(?:exited|shellId: \S{1,40} completed) with exit code) (\d+)/;
+/** OpenCode's stands below the result. */
+const EXIT_BELOW = '\nExit code: ';
 const FAILURE_MARKS = ['\n**Error:**\n', '\nError:\n', '\nOutput: Encountered error'];
 const CURSORS_SEARCH =
   /(?:Listed directory (.+?)|(?:Searched codebase|Grep (?:search )?for) "(.+?)")(?: • | in |<\/summary>)/;
@@ -96,6 +98,24 @@ function listedIn(prose: string, blocks: Block[]): Fields {
   return listed;
 }
 
+/** Pi's arguments are blocks, each under its name in bold. They are taken out of `blocks`. */
+function namedIn(blocks: Block[]): Fields | undefined {
+  const under = (name: string): Block | undefined => blocks.find(({ above }) => above === `**${name}:**`);
+  const [path, input] = [under('Path'), under('Input')];
+  if (input?.language === 'json') {
+    blocks.splice(blocks.indexOf(input), 1);
+    return fieldsOf(parseJson(input.text));
+  }
+  if (!path) return undefined;
+  const edits = blocks
+    .filter(({ above }) => above.startsWith('**Edit '))
+    .map(({ text }) => ({ new_string: diffLines(text, '+'), old_string: diffLines(text, '-') }));
+  const named = { path: path.text, pattern: under('Pattern')?.text, content: under('Content')?.text, edits };
+  const result = blocks.filter(({ above }) => above === '' || above === '**Error:**');
+  blocks.splice(0, blocks.length, ...result.slice(-1));
+  return named;
+}
+
 /** Codex's argv is shown with its quoting lost, so all that follows the shell's flag is the script. */
 const scriptOf = (shown: string | undefined): string | undefined =>
   shown?.includes('sh -') ? shown.replace(/^\[\S*sh -l?c (.*)\]$|^\S*sh -l?c (?!['"])(.*)/s, '$1$2') : shown;
@@ -120,6 +140,8 @@ const patchOfResult = (result = ''): string | undefined =>
 
 /** The arguments that the rendering shows. Blocks that hold them are taken out of `blocks`. */
 function argumentsOf(tool: string, prose: string, blocks: Block[]): Fields {
+  const inBlocks = namedIn(blocks);
+  if (inBlocks) return inBlocks;
   const verb = verbOf(tool);
   const take = (language: RegExp): string | undefined =>
     language.test(blocks[0]?.language ?? 'text') ? blocks.shift()?.text : undefined;
@@ -144,7 +166,8 @@ function argumentsOf(tool: string, prose: string, blocks: Block[]): Fields {
         listed.pattern ??
         listed.query ??
         /(?:pattern|\nPattern:) `([^`\n]+)`/.exec(prose)?.[1] ??
-        (sought && unescaped(sought)),
+        (sought && unescaped(sought)) ??
+        /^<summary>Tool use: \*\*(?:grep|glob)\*\* `(.+)`</m.exec(prose)?.[1],
     };
   }
   if (verb !== 'edit') return { url: /https?:\/\/[^\s`"<>)]+/.exec(prose)?.[0] };
@@ -201,8 +224,10 @@ function writtenIn(prose: string): string {
   return options.length === 0 ? '' : writtenAnswers([{ options }], [answers]);
 }
 
-function exitCodeOf({ verb }: Call, text: string): number {
+function exitCodeOf({ verb }: Call, text: string, prose: string): number {
   if (verb !== 'shell') return 0;
+  if (prose.includes(EXIT_BELOW))
+    return Number.parseInt(prose.slice(prose.lastIndexOf(EXIT_BELOW) + EXIT_BELOW.length), 10) || 0;
   return Number(EXIT_CODE.exec(text.length > 400 ? `${text.slice(0, 20)} ${text.slice(-380)}` : text)?.[1] ?? 0);
 }
 
@@ -210,6 +235,8 @@ function exitCodeOf({ verb }: Call, text: string): number {
 export class ToolElements {
   private readonly recorder: Recorder;
   private readonly isCursorEditor: boolean;
+  /** A file that names no agent may be Cursor's. */
+  private readonly hasCopies: boolean;
   private readonly isCodex: boolean;
   private readonly isClaude: boolean;
   private lastFilled: string | undefined;
@@ -217,6 +244,7 @@ export class ToolElements {
   constructor(recorder: Recorder, agent: string) {
     this.recorder = recorder;
     this.isCursorEditor = agent === 'Cursor' || agent === 'Cursor IDE';
+    this.hasCopies = this.isCursorEditor || agent === '';
     this.isCodex = agent.startsWith('Codex');
     this.isClaude = agent === 'Claude Code';
   }
@@ -245,7 +273,7 @@ export class ToolElements {
       'codebase_search';
     const isEmpty = blocks.length === 0 && prose.replace(/<[^<>]*>|Tool use: \*\*[^*]*\*\*/g, '').trim() === '';
     // Each of Cursor's calls is followed by an empty copy.
-    const isCopy = isEmpty && !failure && tool === this.lastFilled;
+    const isCopy = isEmpty && !failure && this.hasCopies && tool === this.lastFilled;
     this.lastFilled = isEmpty ? undefined : tool;
     if (isCopy) return;
     const kind = /data-tool-type="(shell|read|write|search)"/.exec(prose)?.[1] ?? '';
@@ -271,8 +299,8 @@ export class ToolElements {
         ? outcomeOfText(text, 'error')
         : outcomeOf(prose, text, parameters !== undefined);
     const outcome = this.isClaude ? claudeOutcome(call, text, written) : written;
-    recorder.result(call, outcome, text, fieldsOf(parameters?.terminalCommandState).exitCode ?? exitCodeOf(call, text));
-    if (outcome === 'declined') recorder.prompt(declineReason(text), 'decline');
-    else if (call.verb === 'ask') recorder.prompt(writtenIn(prose), 'answer');
+    const exitCode = fieldsOf(parameters?.terminalCommandState).exitCode ?? exitCodeOf(call, text, prose);
+    recordResult(recorder, call, outcome, text, exitCode);
+    if (call.verb === 'ask') recorder.prompt(writtenIn(prose), 'answer');
   }
 }

@@ -1,5 +1,6 @@
 import { timeOf } from '../../common/json.ts';
 import type { Reader } from '../../model/format.ts';
+import { unquoted } from '../opencode/prompt.ts';
 import { ORIGINS } from '../origins.ts';
 import { Recorder } from '../recorder.ts';
 import { CLIENTS_MODEL, nameTurns, recordClientsMessage, recordRetoldText } from '../retold.ts';
@@ -8,7 +9,8 @@ import { codeLines, type Section, sectionsOf, sectionsOutsideCode, withoutRule }
 import { ToolElements } from './specstory-tools.ts';
 
 /** Some versions leave an agent's name empty. */
-const SPEAKER = /^_\*\*(User|Agent|Assistant|)( - sidechain)?(?: - [a-z, ]{1,30})?(?: \((.{0,200})\))?\*\*_\s*$/;
+const SPEAKER =
+  /^_\*\*(User|Agent|Assistant|)(?:: [^()*]{1,60}?)?( - sidechain)?(?: - [a-z, ]{1,30})?(?: \((.{0,200})\))?\*\*_\s*$/;
 const TIME = /\d{4}-\d\d-\d\d[ T]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d)?/;
 /** The form of a file's name, which version 2.0.0 also gives the session's start. */
 const TIME_IN_NAME = /(\d{4}-\d\d-\d\d)_(\d\d)-(\d\d)(?:-(\d\d))?(Z|[+-]\d{4}\b)?/;
@@ -32,12 +34,34 @@ const THINK_END = '</think>';
 const closesThinking = (line: string, opening: string): boolean =>
   line.endsWith(THINK_END) || (line.includes(THINK_END) && !opening.startsWith('<think><details>'));
 
+const timeAt = (lines: Lines, index: number): number | undefined =>
+  timeOf(TIME.exec(SPEAKER.exec(lines.at(index))?.[3] ?? '')?.[0]);
+
+/**
+ * The next real speaker, where a call's output shows another history from the line `from` on. Older versions leave its
+ * marks as they are, so only its times tell: they lie before that of the call's own speaker.
+ */
+function afterQuotation(lines: Lines, opening: number, from: number): number {
+  const own = timeAt(lines, opening - 2);
+  if (own === undefined || (timeAt(lines, from) ?? own) >= own) return from;
+  return lines.find((index) => lines.first(index) === '_' && (timeAt(lines, index) ?? 0) >= own, from);
+}
+
 /** The last line of each `<tool-use>` and `<think>` element, by its first. */
 function elementsIn(lines: Lines): Map<number, number> {
   const elements = new Map<number, number>();
   let open: { index: number; tag: string; fence?: string } | undefined;
   for (let index = 0; index < lines.length; index++) {
     const first = lines.first(index);
+    if (first === '_' && open?.fence === '```') {
+      const next = afterQuotation(lines, open.index, index);
+      if (next === index) continue;
+      let end = next - 1;
+      while (end > index && !CLOSES_TOOL.test(lines.at(end).trimEnd())) end--;
+      elements.set(open.index, end > index ? end : next - 1);
+      [index, open] = [next - 1, undefined];
+      continue;
+    }
     if (first !== '<' && first !== '`' && open?.tag !== 'think') continue;
     const line = lines.at(index).trimEnd();
     const tag = line[0] === '<' && !open?.fence ? OPENS.exec(line)?.[1] : undefined;
@@ -196,7 +220,7 @@ export const readSpecStory: Reader = (input) => {
       (recorder.events.length === 0 ? startIn([opened, heading, input.name]) : undefined);
     if (speaker !== 'User') addAnswer(recorder, tools, elements, section, time, sections[index + 1]?.body);
     else if (commandAt !== details || text.startsWith('This session is being continued'))
-      recordRetoldText(recorder.at(section.line, timeOf(time)), text);
+      recordRetoldText(recorder.at(section.line, timeOf(time)), agent === 'OpenCode' ? unquoted(text) : text);
     // Without times, only the order of its tags tells it from a built-in command, which a prompt may follow.
     commandAt = text.startsWith('<command-message>') || (details && text.startsWith('<command-name>')) ? details : null;
   }
