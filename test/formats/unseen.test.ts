@@ -223,3 +223,34 @@ describe("Cursor's rows as JSON", () => {
     });
   });
 });
+
+describe('fences that two answers left open hide no turn', () => {
+  const answers = ['```\n# Notes\n```\nmake\n```\n```\n```', 'Here:\n\n```\ncut sh'];
+  const exported = (...turns: [prompt: string, answer: string][]) =>
+    `# Notes\n_Exported on 1/5/2026 at 10:00:00 GMT from Cursor (3.1.0)_\n\n${turns
+      .map(([prompt, answer]) => `---\n\n**User**\n\n${prompt}\n\n---\n\n**Cursor**\n\n${answer}\n\n`)
+      .join('')}`;
+
+  test.each(answers)('in a trimmed aider history: %j', async (answer) => {
+    const turn = (prompt: string, text: string) => `#### ${prompt}\n\n${text}\n\n> Tokens: 1k sent, 2 received.\n\n`;
+    const history = `# aider chat started at 2026-01-05 10:00:00\n\n${turn('A', answer)}${turn('B', answer)}${turn('C', 'Yes.')}`;
+    expect(await digestOf(history)).toMatchObject({ prompts: ['A', 'B', 'C'], tokens: [3000, 6, 0] });
+  });
+
+  test.each(answers)("in Cursor's Markdown: %j", async (answer) => {
+    const { prompts, replies } = await digestOf(
+      exported(['A', answer], ['B', answer], ['C', '> Auto routed to m1\n\n\nYes.']),
+    );
+    expect(prompts).toEqual(['A', 'B', 'C']);
+    expect(replies.at(-1)).toBe('Yes.');
+  });
+
+  const older = exported(['X', 'Y']);
+  test.each([
+    ['a whole export in an answer', 'see', `\`\`\`\n${older}\`\`\``],
+    ['turns in a prompt', `see\n\`\`\`\n${older.slice(older.indexOf('---'))}\`\`\``, 'Seen.'],
+    ['turns in a block with a language', 'see', `\`\`\`md\n${older.slice(older.indexOf('---'))}\`\`\``],
+  ])('and a quotation stays one: %s', async (_, prompt, answer) => {
+    expect((await digestOf(exported([prompt, answer], ['next', 'Done.']))).prompts).toEqual([prompt, 'next']);
+  });
+});

@@ -1,5 +1,5 @@
 import type { Lines } from './lines.ts';
-import { codeLines } from './sections.ts';
+import { codeLines, sectionsOf } from './sections.ts';
 
 export type Voice = 'user' | 'aider' | 'model';
 
@@ -36,8 +36,12 @@ function readSigned(lines: Lines, voices: Voice[], from: number, to: number): vo
 
 /** An editor took the two spaces off. A heading in mid-answer is then told by the report of tokens that ends an answer. */
 function readTrimmed(lines: Lines, voices: Voice[]): void {
-  const inCode = codeLines(lines);
-  const hasReports = lines.some((index) => lines.at(index).startsWith('> Tokens: '));
+  const answers = sectionsOf(lines, (index) => voices[index] === 'aider' && lines.at(index).startsWith('> Tokens: '));
+  const hasReports = answers.sections.length > 0;
+  // A fence that an answer left open ends with that answer.
+  const inCode = new Uint8Array(lines.length);
+  for (const { line, body } of [{ line: 0, body: answers.before }, ...answers.sections])
+    inCode.set(codeLines(body), line);
   let last: Voice = 'aider';
   let lastAt = 0;
   let awaitsReport = false;
