@@ -1,4 +1,12 @@
-import { isExpression, isKeyLike, isLikelyPassword, isNumberedName, isPasswordLike, isStandIn } from './values.ts';
+import {
+  isExpression,
+  isKeyLike,
+  isLikelyPassword,
+  isMessage,
+  isNumberedName,
+  isPasswordLike,
+  isStandIn,
+} from './values.ts';
 
 /** The end of a name that holds a secret, then `=` or `:`, then a value in quotes or bare. */
 export const ASSIGNMENT =
@@ -80,7 +88,8 @@ function isPlainSecret(value: string, { quote, isVariable, following, isPassword
   if (quote)
     return (
       !/^\s|^[),;+]|^[A-Z]+(?:_[A-Z]+)+$/.test(value) &&
-      !(/\s/.test(value) && /pass|secret|must|required|invalid/i.test(value))
+      !isMessage(value) &&
+      (isPassword || !/\s/.test(value) || !/secret/i.test(value))
     );
   if (isVariable || isPasswordLike(value) || /^\d{4,}$/.test(value)) return true;
   return isPassword && /^[a-z]{5,}$/.test(value) && !/pass/.test(value) && /^[\r\n\0]?$/.test(following);

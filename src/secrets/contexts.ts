@@ -1,24 +1,16 @@
 import { ASSIGNMENT, assignedSecret } from './assignment.ts';
-import { isExpression, isKeyLike, isLikelyPassword, isPasswordLike, isStandIn, TECHNICAL_WORD } from './values.ts';
-
-export interface Span {
-  start: number;
-  end: number;
-}
-
-/** A secret that the text around it gives away. In `example`, `<N>` stands for N random letters and digits. */
-export interface ContextShape {
-  id: string;
-  /** What a match can start with, in any case. The pattern is compiled and tried only where one of these stands. */
-  opens: string[];
-  /** Sticky. Every repeat in it is bounded or cannot backtrack, so hostile text takes linear time. */
-  pattern: RegExp;
-  locate(match: RegExpExecArray): Span | Span[] | undefined;
-  /** Its secrets lie beyond where its next match may start, as a table's rows lie below all of its headings. */
-  reachesAhead?: true;
-  example: string;
-  harmless: string;
-}
+import { type ContextShape, lineBefore } from './shape.ts';
+import { SPACED_SHAPES } from './spaced.ts';
+import { TABLE_COLUMN } from './table.ts';
+import {
+  isExpression,
+  isKeyLike,
+  isLikelyPassword,
+  isLongKey,
+  isPasswordLike,
+  isStandIn,
+  TECHNICAL_WORD,
+} from './values.ts';
 
 const NAME_ENDS = ['pass', 'secret', 'token', 'key'];
 
@@ -33,20 +25,12 @@ const lastGroup =
     return !isStandIn(value) && isSecret(value, match) ? { start: end - value.length, end } : undefined;
   };
 
-const lineBefore = ({ input, index }: RegExpExecArray): string => {
-  const text = input.slice(Math.max(0, index - 300), index + 1);
-  return text.slice(Math.max(text.lastIndexOf('\n'), text.lastIndexOf('\0')) + 1);
-};
-
 const TAKES_PASSWORD: Record<string, RegExp> = {
   p: /\b(?:sshpass|login|mongo\w*|7z[ar]?|sqlcmd)\b(?:(?! -p)[^|;&])*$/,
   P: /\b(?:sqlcmd|bcp|zip|unzip|mosquitto_\w+)\b[^|;&]*$/,
   a: /\b(?:redis|valkey)-cli\b[^|;&]*$/,
   w: /\b(?:ldap\w+|add-generic-password)\b[^|;&]*$/,
 };
-
-const isLongKey = (value: string): boolean =>
-  value.length >= 16 && isKeyLike(value) && /\d.*[a-z].*\d/.test(value) && !/[/=(]/.test(value);
 
 function isSecretInProse(value: string, match: RegExpExecArray): boolean {
   const [whole, quote] = match;
@@ -56,24 +40,6 @@ function isSecretInProse(value: string, match: RegExpExecArray): boolean {
   const isName = /^pwd/i.test(whole) || (/^\w+`/.test(whole) && /\brenam/i.test(lineBefore(match)));
   const isStated = / (?:is|was|to):? |^IDENTIFIED|^PASSWORD '/.test(whole) && !isName;
   return isPasswordLike(value) || (isStated && (quote !== '' || /^\d+$/.test(value)));
-}
-
-/** The cells under a table's heading. */
-function cellsBelow(match: RegExpExecArray): Span[] {
-  const [whole, name = '', rows = ''] = match;
-  const column = lineBefore(match).split('|').length - 1;
-  const isSecret = (value: string): boolean => (/^pass/i.test(name) ? isLikelyPassword(value) : isLongKey(value));
-  let rowStart = match.index + whole.length - rows.length;
-  return rows.split('\n').flatMap((row) => {
-    const cells = row.split('|', column + 1);
-    const [, lead = '', value = ''] =
-      /^([\s`*]{0,200})([^\s`*][^\s`]{0,200})(?![^\s`])/.exec(cells[column] ?? '') ?? [];
-    const rowAt = rowStart;
-    rowStart += row.length + 1;
-    if (!isSecret(value) || isStandIn(value) || isExpression(value)) return [];
-    const start = rowAt + [...cells.slice(0, column), lead].join('|').length;
-    return { start, end: start + value.length };
-  });
 }
 
 export const CONTEXT_SHAPES: ContextShape[] = [
@@ -153,9 +119,11 @@ export const CONTEXT_SHAPES: ContextShape[] = [
   {
     id: 'password-option',
     opens: [' -p', ' -a', ' -w', ' -u', ' --user', ' --proxy-user'],
-    pattern: / (?:-([pPawu])|--(?:proxy-)?(u)ser)([ =]?)["']?([^\s"'`\0]{3,200})/y,
+    pattern:
+      / (?:-([pPawu])|--(?:proxy-)?(u)ser)([ =]?)(?:(["'])([^\s"'`\0][^"'`\n\0]{2,200})(?=\4(?!\w))|["']?([^\s"'`\0]{3,200}))/y,
     locate: (match) => {
-      const [whole, short, , gap, written = ''] = match;
+      const [whole, short, , gap, , quoted, bare = ''] = match;
+      const written = quoted ?? bare;
       const letter = short ?? 'u';
       const value = letter === 'u' ? written.slice(written.indexOf(':') + 1 || written.length) : written;
       if (value === '' || isStandIn(value)) return undefined;
@@ -187,17 +155,8 @@ export const CONTEXT_SHAPES: ContextShape[] = [
     example: 'gh secret set DEPLOY_TOKEN --body 1<30:hex>a1',
     harmless: 'set DEPLOY_TOKEN first, then run ["GITHUB_TOKEN", "S3_BUCKET_1"]',
   },
-  {
-    id: 'table-column',
-    opens: NAME_ENDS,
-    // Markdown's, and those that psql and mysql print.
-    pattern:
-      /(password|secret|token|(?<=api[ _])key)(?=\*{0,2} {0,60}(?:\||\r?\n[-+]{3}))[^\n\0]{0,300}\n[|+: -]{5,400}\r?\n((?:[^\n\0|]{0,200}\|[^\n\0]{0,600}\n?){1,50})/iy,
-    locate: cellsBelow,
-    reachesAhead: true,
-    example: '| user | password |\n|---|---|\n| admin | <11>1 |',
-    harmless: '| field | password |\n|---|---|\n| type | varchar(255) |\n| hash | argon2id |',
-  },
+  TABLE_COLUMN,
+  ...SPACED_SHAPES,
   {
     id: 'user-and-password',
     opens: ['cred', 'login', 'auth', 'user/pass'],
@@ -219,7 +178,7 @@ export const CONTEXT_SHAPES: ContextShape[] = [
     id: 'piped-password',
     opens: ['echo '],
     pattern:
-      /echo (?:-n )?["']?([^\s"'|\0]{6,600})(?=["']? \| (?:sudo -S|[^\n|\0]{1,120}(?:--password-stdin|--with-token|secret (?:put|set) )))/y,
+      /echo (?:-n )?(?:["']([^"'|$\n\0]{6,200})|["']?([^\s"'|\0]{6,600}))(?=["']? \| (?:sudo -S|[^\n|\0]{1,120}(?:--password-stdin|--with-token|secret (?:put|set) )))/y,
     locate: lastGroup(),
     example: 'echo <12> | docker login -u ci --password-stdin',
     harmless: 'echo $TOKEN | gh auth login --with-token',

@@ -1,6 +1,7 @@
 import { NONE } from '../common/collections.ts';
-import { CONTEXT_SHAPES, type ContextShape } from './contexts.ts';
+import { CONTEXT_SHAPES } from './contexts.ts';
 import { mayBeRandom, randomSpan } from './randomness.ts';
+import type { ContextShape } from './shape.ts';
 import { Sieve } from './sieve.ts';
 import { TOKEN_SHAPES } from './tokens.ts';
 

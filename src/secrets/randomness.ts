@@ -1,5 +1,5 @@
 const WORD = /[A-Z]?[a-z]{2,}|[A-Z]{3,}(?![a-z])/g;
-const UNSPEAKABLE =
+export const UNSPEAKABLE =
   /^[^aeiouy]+$|[^aeiouy]{5}|q[^ul]|j[^aeious]|[^aeiounbdt]j|[^aeioun]x|[^aeioutz]z|z[^aeiouyz]|v[^aeiouyg]/i;
 const SHORT_WORDS =
   /^(?:is|to|of|in|on|by|id|as|at|or|if|no|up|db|ui|js|ts|ok|an|it|do|be|my|go|html|https?|xml|css|sql)$/i;

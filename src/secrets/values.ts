@@ -12,6 +12,10 @@ const EXPRESSION = /^[!&*@]?[A-Za-z_$][\w$]*(?:[?!]?\.[A-Za-z_$]|::|->|!?[(<[])/
 export const TECHNICAL_WORD =
   /[/=(]|^[a-z]+\d?(?:-[a-z]+\d*)+$|^(?:sha|md|argon|aes|base|utf|pbkdf|oauth|v)-?\d|^\d+-[a-z]+$/i;
 
+/** Where a password is kept, how it is hashed or signed in with, and how long it must be. */
+const TERM =
+  /^(?:1password|keepass2|auth0|oauth2?|fido2|[2m]fa|sso|base(?:32|58|64)(?:url)?|argon2(?:id|[id])?|pbkdf2|ed25519|(?:(?:hmac|scram)-)?sha-?(?:1|256|384|512)|aes-?(?:128|256)(?:-gcm|-cbc)?|\d{1,4}[+-]?(?:char(?:acter)?|bit|byte|digit)s?)(?:['’]s|-[a-z]+ed|\+(?:2fa|mfa|pin))?\*{0,2}[.,;:)]?$/i;
+
 export const isStandIn = (value: string): boolean =>
   REFERENCE.test(value) || PLACEHOLDER.test(value) || KEYWORD.test(value);
 
@@ -25,7 +29,7 @@ export const isNumberedName = (value: string): boolean =>
 
 /** Letters with a digit or a symbol among them: no ordinary word or name. */
 export const isPasswordLike = (value: string): boolean =>
-  value.length >= 6 && /[A-Za-z]/.test(value) && /\d|[!@#$%^&*+?~]./.test(value);
+  value.length >= 6 && /[A-Za-z]/.test(value) && /\d|[!@#$%^&*+?~]./.test(value) && !TERM.test(value);
 
 /** For a word that only stands near a label, where a path or an algorithm's name is as likely. */
 export const isLikelyPassword = (value: string): boolean => isPasswordLike(value) && !TECHNICAL_WORD.test(value);
@@ -35,3 +39,9 @@ export const isKeyLike = (value: string): boolean =>
   value.length >= 8 &&
   !/\s/.test(value) &&
   (/\d/.test(value) ? /[A-Za-z]/.test(value) : /(?:[A-Z].{0,2}){6}/.test(value) && /[a-z]/.test(value));
+
+export const isLongKey = (value: string): boolean =>
+  value.length >= 16 && isKeyLike(value) && /\d.*[a-z].*\d/.test(value) && !/[/=(]/.test(value);
+
+/** What a form or an error says about a password, in the place where the password could stand. */
+export const isMessage = (value: string): boolean => /\s/.test(value) && /pass|must|required|invalid/i.test(value);

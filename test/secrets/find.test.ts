@@ -108,6 +108,11 @@ const HIDDEN = [
   'set `DB_PASSWORD` to `<12>`',
   'The password is\nTr<9>9',
   '## DB password\n\nTr<9>9',
+  'DB_PASSWORD=1Password<8>',
+  'Password: Sha256<8>',
+  `| user | password |\n|---|---|\n${'| a | - |\n'.repeat(80)}| b | Tr<9>9 |`,
+  '| token | user |\n|---|---|\n| - | a |\n| user | password |\n|---|---|\n| b | Tr<9>9 |',
+  '| user | password |\n|---|---|\n| a | - |\n|---|---|\n| b | Tr<9>9 |',
   'my token is 1<31:hex>a',
   'os.environ["DB_PASSWORD"] = "<12>"',
   'ENV DB_PASSWORD <11>1',
@@ -124,6 +129,9 @@ test.each(HIDDEN)('hides %j', (template) => {
 
 test.each([
   'commit <40:hex>',
+  "| user | password |\n|---|---|\n| a | **1Password** |\n| b | 1Password's vault |\n| c | SSO+2FA |",
+  'Password: 1Password, API key: 1Password, and save the password to 1Password.',
+  'password: 12-character minimum, secret: HMAC-SHA256, Password: Base64-encoded',
   'wallet 0x<40:hex>',
   'auth: oauth2-proxy',
   'Private key: id_ed25519, Encryption key: AES-256-GCM, Cache key: <32:hex>',

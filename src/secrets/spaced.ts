@@ -1,0 +1,166 @@
+// Secrets that hold spaces: app passwords, backup codes, seed phrases and passphrases.
+
+import { UNSPEAKABLE } from './randomness.ts';
+import { type ContextShape, lineBefore, type Span } from './shape.ts';
+import { isMessage, isStandIn } from './values.ts';
+
+/** How far after its label a secret may start. */
+const REACH = 100;
+
+/** Each `run` that starts within reach of a label and holds a secret. `secretIn` gives the part that is one. */
+function runsAfter(
+  { 0: label, index, input }: RegExpExecArray,
+  run: RegExp,
+  longest: number,
+  secretIn: (text: string, gap: string) => string | undefined,
+): Span[] {
+  const from = index + label.length;
+  const window = input.slice(from, from + REACH + longest);
+  const ends = [window.indexOf('\0'), window.indexOf('[REDACTED:')].filter((end) => end >= 0);
+  const text = window.slice(0, Math.min(window.length, ...ends));
+  const spans: Span[] = [];
+  run.lastIndex = 0;
+  for (let match = run.exec(text); match && match.index <= REACH; match = run.exec(text)) {
+    const secret = secretIn(match[0], text.slice(0, match.index));
+    if (!secret) continue;
+    const start = from + match.index + match[0].indexOf(secret);
+    spans.push({ start, end: start + secret.length });
+  }
+  return spans;
+}
+
+/** Whether the text between a label and a run says "here it is". */
+const isIntroduced = (gap: string): boolean => /(?:^|[:=|\n]| is| are| was| to)(?:\W|\d{1,2}[.)]){0,24}$/.test(gap);
+
+/** Hardly a sentence goes four words without one of these, and a passphrase that was drawn from a list has none. */
+const SMALL_WORD =
+  /^(?:an?|the|and|or|but|not?|i[fnst]|its|to|of|on|a[st]|by|be|so|we|i|my|do|up|for|are|was|has|can|you|now|per|via|too|that|this|with|from|will|have|been|were|when|then|than|must|also|only|used?|into|they|them|your|does|just|here|what|each|same|some|both|should|which|still|because|please|thanks|using|against|after|before|without|between)$/i;
+
+/** As no word is written: with a digit among letters, a capital inside, or nothing to pronounce. */
+const isOdd = (group: string): boolean =>
+  /[A-Za-z]/.test(group) && (/\d|[a-z][A-Z]|[A-Z]{2}[a-z]/.test(group) || UNSPEAKABLE.test(group));
+
+const GROUPS =
+  /(?<![^\W_]|\w-)(?:[^\W_]{4}(?:[ \xa0-][^\W_]{4}(?![^\W_])){2,15}|[^\W_]{5}(?:-[^\W_]{5}){2,7}|[^\W_]{6}(?:-[^\W_]{6}){2,7})(?![^\W_]|-\w)/g;
+
+/** A sentence can have words of the groups' length on either side of them. */
+function groupsIn(text: string, isSure: boolean): string | undefined {
+  const all = text.split(/\W/);
+  const isOwn = (group: string): boolean => !SMALL_WORD.test(group);
+  const groups = all.slice(all.findIndex(isOwn), all.findLastIndex(isOwn) + 1);
+  const odd = groups.filter(isOdd).length;
+  const isLong = groups.length >= 4 && groups.every(isOwn);
+  const oddNeeded = isSure ? (isLong ? 0 : text.includes('-') ? 1 : 2) : isLong ? 1 : 3;
+  if (groups.length < 3 || odd < oddNeeded) return undefined;
+  const width = (all[0] as string).length + 1;
+  const start = all.findIndex(isOwn) * width;
+  const secret = text.slice(start, start + groups.length * width - 1);
+  return /^(.)(?:\1|\W)*$|^(?:your|GHSA)\W/i.test(secret) ? undefined : secret;
+}
+
+/** Codes, each with a digit, in capitals or in even parts, and what parts a list's items: numbers, bullets, commas, quotes. */
+const CODES =
+  /(?<![\w./#-])(?:(?:[^\W_]{4,6}(?:-[^\W_]{4,6}){1,11}|(?=[a-z]{0,23}[\dA-Z])[^\W_]{4,24}|[a-z]{4,12}(?=[\s,"'`]{1,8}[a-z]{0,11}\d\w|[ \t]*(?:[\r\n"'`,]|$)))(?![\w(/=:-]|\.\w)(?:[\s,;|"'`*•☐-]|\\n|\d{1,2}[.)]){0,24}){1,48}/g;
+
+function codesIn(text: string, gap: string): string | undefined {
+  if (!isIntroduced(gap)) return undefined;
+  const words = [...text.replaceAll('\\n', '  ').matchAll(/[^\W_][\w-]{3,}/g)];
+  const isCode = ([word]: RegExpExecArray): boolean => /\d/.test(word) || word.split('-').some(isOdd);
+  // A code can pass for a word by chance, but then has the length of the others.
+  const lengths = new Set(words.filter(isCode).map(([word]) => word.length));
+  const codes = words.filter(([word]) => lengths.has(word.length) && !SMALL_WORD.test(word));
+  const [first, last] = [codes[0], codes.at(-1)];
+  if (!first || !last || lengths.size > 2 || codes.filter(isCode).length * 2 < codes.length) return undefined;
+  const secret = text.slice(first.index, last.index + last[0].length);
+  return secret.length >= 8 && /\d|-/.test(secret) && !isStandIn(secret) ? secret : undefined;
+}
+
+/** No wallet's list of words has the small words that are left out here. They are counted afterwards, or it would backtrack. */
+const SEED_WORDS =
+  /(?<![\w-])(?:(?!(?:the|and|for|with|are|not|from|was|but|which)\b)[A-Za-z][a-z]{2,11}(?![\w(=:-])(?:[\s,"'|]|\d{1,2}(?!\d)[.):]?){0,16}){1,36}/g;
+
+const seedIn = (text: string, gap: string): string | undefined =>
+  text.length >= 47 && text.split(/[a-z]+/i).length > 12 && isIntroduced(gap)
+    ? text.slice(0, text.search(/[a-z][^a-z]*$/) + 1)
+    : undefined;
+
+const PROGRAM =
+  /^(?:p?np[mx]|yarn|bunx?|node|make|just|go|cargo|python|uv|docker|sudo|bash|sh|ssh|git|gpg|borg|restic|duplicity|pulumi|psql|mysql|rails|bundle|php)$/;
+const DESCRIBES =
+  /^(?:str(?:ing)?|optional|required|none|empty|stored|hashed|encrypted|set|minimum|min|characters|never|always|wrong|incorrect|invalid|missing|user|field|value|password|passphrase)$/i;
+
+/** Unquoted, a variable's value can be followed by the command that it is set for, but not in a file of variables. */
+function isWholeValue(match: RegExpExecArray, words: string[], after: string): boolean {
+  if (words.length < 4 || PROGRAM.test(words[1] as string) || !/^\r?(?:[\n\0]|$)/.test(after)) return false;
+  const above = match.input.slice(Math.max(0, match.index - 200), match.index - lineBefore(match).length + 1);
+  return /phrase/i.test(match[1] as string) || /^\r?\n[A-Z_]+=/.test(after) || /\b[A-Z_]+=[^\n\0]*\n$/.test(above);
+}
+
+function phraseIn(match: RegExpExecArray): Span | undefined {
+  const { 0: whole, 1: label = '', 2: joint = '', 3: quote, 4: quoted, 5: bare = '', index, input } = match;
+  const written = quoted ?? bare;
+  const start = index + whole.length - written.length;
+  const span = ({ length }: string): Span => ({ start, end: start + length });
+  if (isStandIn(written)) return undefined;
+  const words = written.split(/[ -]/);
+  if (quote) return words.length >= (joint.trim() ? 2 : 3) && !isMessage(written) ? span(written) : undefined;
+  const after = input.slice(start + written.length, start + written.length + 60);
+  if (joint === '=' && isWholeValue(match, words, after)) return span(written);
+  const [first = ''] = written.split(' ', 1);
+  const small = words.findIndex((word) => SMALL_WORD.test(word));
+  const own = first.includes('-') ? first.split('-') : words.slice(0, small < 0 ? undefined : small);
+  if (!joint.trim() || own.some((word) => DESCRIBES.test(word) || SMALL_WORD.test(word))) return undefined;
+  let isPhrase: boolean;
+  if (first.includes('-')) isPhrase = own.length >= (/phrase/i.test(label) ? 3 : 4);
+  else if (joint === '=' || joint === ' to ') isPhrase = false;
+  else if (/phrase/i.test(label)) isPhrase = own.length >= (small < 0 ? 3 : 4);
+  // Far more sentences say what a password is like than what it is.
+  else isPhrase = own.length >= 4 && (joint.startsWith(':') ? small < 0 : !/(?:ed|ing|ly)$/.test(first));
+  return isPhrase ? span(own.join(' ')) : undefined;
+}
+
+export const SPACED_SHAPES: ContextShape[] = [
+  {
+    id: 'grouped-password',
+    opens: [
+      ...['passw', 'passph', 'passc', 'pass:', 'pass=', 'pass =', 'pass"', "pass'", '_pass', 'pass is', 'pw'],
+      ...['secret', 'setup key', 'security key', 'license key', 'login', 'auth=', 'auth =', 'smtp', 'gmail'],
+    ],
+    // The lookahead spares nearly every label the closer look.
+    pattern:
+      /(?<!REDACTED:[\w-]{0,20})(?:(_?pass[a-z]*|(?<![a-z])pwd?)|secret|\w+ key|login|auth|smtp|gmail)(?=[^\0]{1,100}?\b\w{4,6}([ \xa0-])\w{4,6}\2\w{4})/iy,
+    locate: (match) =>
+      runsAfter(match, GROUPS, 80, (text, gap) =>
+        groupsIn(text, match[1] ? isIntroduced(gap) : /^(?::| is) $|^[^\n]*["'`]$/.test(gap)),
+      ),
+    example: 'app password: <4> <4> <4> <4>',
+    harmless: 'The app password will work with that host, and the password must have been sent.',
+  },
+  {
+    id: 'backup-codes',
+    opens: ['backup', 'recovery', 'scratch code', 'emergency'],
+    pattern:
+      /(?<!REDACTED:)(?:(?:backup|recovery|scratch|emergency)[ _-]?(?:verification )?codes?|recovery[ _-]?(?:key|password))(?![a-z])/iy,
+    locate: (match) => runsAfter(match, CODES, 900, codesIn),
+    example: 'Backup codes:\n1. <4:digit> <4:digit>\n2. <4:digit> <4:digit>',
+    harmless: 'Backup codes: 10 for each user, hashed with sha256 since 2024.',
+  },
+  {
+    id: 'seed-phrase',
+    opens: ['mnemonic', 'seed', 'phrase', 'recovery', '12 words', '24 words'],
+    pattern:
+      /(?<!REDACTED:[\w-]{0,20})(?:mnemonic|phrase|(?:seed|recovery)[ _-]?words|seed(?=["']? ?[:=]| is )|\d\d words)/iy,
+    locate: (match) => runsAfter(match, SEED_WORDS, 600, seedIn),
+    example: `seed phrase: ${'abandon '.repeat(11)}about.`,
+    harmless: 'The seed phrase is shown once, and the user must write all twelve words down before they can go on.',
+  },
+  {
+    id: 'passphrase',
+    opens: ['passw', 'passph', 'pass phrase', '_pass=', 'identified by'],
+    pattern:
+      /(?<!REDACTED:)(pass(?:word|wd| ?phrase)|_pass|identified by)(?: (?:for|of|on) [\w@. -]{1,40}?(?=:| is ))?\**( is:? | was | to |:\** {1,4}|:\r?\n| ?= ?| )(?:(["'`“])(\w[^"`”\n\0]{4,200}?)(?=(?:\3|”)(?!\w))|([a-z]\w{0,19}(?:[ -]\w{1,20}){2,15})(?![\w(/=]))/iy,
+    locate: phraseIn,
+    example: 'the passphrase is correct horse battery staple.',
+    harmless: 'passphrase: optional text that protects the key. The password is stored using salted hashes.',
+  },
+];
