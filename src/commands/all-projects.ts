@@ -3,7 +3,8 @@ import { append } from '../common/collections.ts';
 import { normalizePath } from '../common/paths.ts';
 import { type StoredProject, storedProjects } from '../history/checkouts.ts';
 import { loadDecisions } from '../history/decisions.ts';
-import { entryName, History, readMasked } from '../history/history.ts';
+import { entryName, entryNames } from '../history/entry.ts';
+import { readMasked } from '../history/history.ts';
 import { keyedHasher, storeFolder } from '../history/store.ts';
 import type { Discovery, Project } from '../model/project.ts';
 import { Masker } from '../secrets/masker.ts';
@@ -46,7 +47,7 @@ export async function everyProject(context: Context): Promise<Owned[]> {
   const byEntry = new Map<string, Owned[]>();
   for (const { project, store } of stored) {
     const owned = ownedBy(project, store);
-    for (const name of new History(store, masker).names()) append(byEntry, name, owned);
+    for (const name of entryNames(store)) append(byEntry, name, owned);
   }
 
   async function ownerOf(source: string, from: string): Promise<Owned[]> {

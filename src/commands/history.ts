@@ -6,8 +6,8 @@ import { normalizePath } from '../common/paths.ts';
 import { formatCount, plural } from '../common/text.ts';
 import { adoptHistory } from '../history/adopt.ts';
 import { formerProject, mayHaveBeen, rememberProject, storedProjects } from '../history/checkouts.ts';
+import { entryNames } from '../history/entry.ts';
 import { loadErased } from '../history/erased.ts';
-import { History } from '../history/history.ts';
 import { json, plain } from '../render/escape.ts';
 import { print } from '../sinks/terminal.ts';
 import { discover } from '../sources/discover.ts';
@@ -24,7 +24,7 @@ function show(options: { dir?: string; allProjects?: boolean; json?: boolean }):
     (options.allProjects ? storedProjects(context.machine) : [context]).map(({ project, store }) => ({
       project: project.mainRoot,
       folder: store,
-      entries: new History(store, context.masker).names().length,
+      entries: entryNames(store).length,
       erasedSessions: loadErased(store).sessions.size,
       bytes: sumBy(filesUnder(store, /./), (file) => statOf(file)?.size ?? 0),
     })),

@@ -3,6 +3,7 @@ import { plural } from '../common/text.ts';
 import { withoutCopies } from '../formats/copies.ts';
 import { editionsOf } from '../history/analyses.ts';
 import type { Masked } from '../history/entry.ts';
+import { withFolderNames } from '../history/folder-names.ts';
 import { joinSessions } from '../history/join.ts';
 import { passwordMask, passwordsOf } from '../history/passwords.ts';
 import { syncHistory } from '../history/sync.ts';
@@ -99,7 +100,8 @@ function choose(all: Session[], { since, session: wanted, last, from, file, stdi
 /** Finds, reads and masks the sessions that the flags ask for, and says on stderr what was skipped. */
 export async function loadSessions(context: Context, options: InputOptions): Promise<Loaded> {
   const wish = new Wish(options);
-  const { reads, warnings: unread, discoveries } = await gather(context, options, wish.wants);
+  const { reads: masked, warnings: unread, discoveries } = await gather(context, options, wish.wants);
+  const reads = withFolderNames(masked, context, options.history !== false);
   endProgress();
   const all = joinSessions(withoutCopies(reads.flatMap(({ transcripts }) => transcripts)));
   context.gate.learn(

@@ -3,12 +3,11 @@ import { basename, dirname, join, relative } from 'node:path';
 import type { Project } from '../model/project.ts';
 import { filesUnder, statOf } from '../sources/folders.ts';
 import { rememberProject, type StoredProject } from './checkouts.ts';
-import { indexFolder } from './command-index.ts';
 import { logFolder } from './command-log.ts';
 import { loadDecisions, saveDecisions } from './decisions.ts';
-import { readEntry } from './entry.ts';
+import { indexFolder } from './derived.ts';
+import { entryFolder, entryName, readEntry } from './entry.ts';
 import { addErased, loadErased } from './erased.ts';
-import { entryName } from './history.ts';
 import { changeLessonChoices, loadLessonChoices } from './lesson-choices.ts';
 import { mergePasswords } from './passwords.ts';
 import { makePrivateFolder } from './private-file.ts';
@@ -20,7 +19,7 @@ function move(from: string, to: string): void {
 
 /** Merges the history of a project's former place into its present one. The old one goes last, so it can be run again. */
 export function adoptHistory(old: StoredProject, store: string, project: Project): void {
-  const entries = filesUnder(join(old.store, 'sessions'), /\.jsonl$/);
+  const entries = filesUnder(entryFolder(old.store), /\.jsonl$/);
   // All is read first, so that a damaged or newer file stops it before any change.
   for (const entry of entries) readEntry(entry);
   const [erased, decisions, choices] = [loadErased(old.store), loadDecisions(old.store), loadLessonChoices(old.store)];
@@ -35,8 +34,8 @@ export function adoptHistory(old: StoredProject, store: string, project: Project
   });
   rememberProject(store, { ...project, roots: [...project.roots, ...old.project.roots] });
   for (const entry of entries) {
-    const namesake = join(store, 'sessions', basename(entry));
-    move(entry, statOf(namesake) ? join(store, 'sessions', entryName(entry)) : namesake);
+    const namesake = join(entryFolder(store), basename(entry));
+    move(entry, statOf(namesake) ? join(entryFolder(store), entryName(entry)) : namesake);
   }
   for (const file of [logFolder(old.store), join(old.store, 'watch')].flatMap((folder) => filesUnder(folder, /./))) {
     const target = join(store, relative(old.store, file));

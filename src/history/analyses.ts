@@ -1,5 +1,4 @@
 import { rmSync } from 'node:fs';
-import { join } from 'node:path';
 import { crc32 } from 'node:zlib';
 import { append, sumBy } from '../common/collections.ts';
 import { shortHash } from '../common/ids.ts';
@@ -10,13 +9,12 @@ import type { Event } from '../model/event.ts';
 import type { Session } from '../model/session.ts';
 import { findSecrets } from '../secrets/find.ts';
 import { readText, statOf } from '../sources/folders.ts';
+import { analysesPath } from './derived.ts';
 import type { Masked } from './entry.ts';
 import { writePrivateFiles } from './private-file.ts';
 
 /** A smaller history is analysed sooner than its results are stored. */
 const WORTH_IT_EVENTS = 4000;
-
-export const analysesPath = (store: string): string => join(store, 'analyses.txt');
 
 /** A hash of what no entry's checksum covers: another session can take events away, as its copies, or know how a call ended. */
 function outlineOf(events: Event[]): number {

@@ -5,14 +5,14 @@ import { listOf, stringOf } from '../common/json.ts';
 import { normalizePath } from '../common/paths.ts';
 import type { Machine, Project } from '../model/project.ts';
 import { entriesOf, statOf } from '../sources/folders.ts';
-import { readStored, stateFolder, writeStored } from './store.ts';
+import { HIDDEN, readStored, stateFolder, withoutTokens, writeStored } from './store.ts';
 
 const VERSION = 1;
-const pathIn = (store: string): string => join(store, 'project.json');
+export const projectPath = (store: string): string => join(store, 'project.json');
 
 /** The project that a store belongs to, with every checkout that it has ever had. Nothing for a new store. */
 export function storedProject(store: string, canBeMadeAgain = true): Project | undefined {
-  const stored = readStored(pathIn(store), VERSION, { canBeMadeAgain });
+  const stored = readStored(projectPath(store), VERSION, { canBeMadeAgain });
   const root = stringOf(stored?.root);
   if (!stored || root === undefined) return undefined;
   const roots = listOf(stored.roots).flatMap((path) => stringOf(path) ?? []);
@@ -30,16 +30,17 @@ export function mayHaveBeen(project: Project, root: string): boolean {
 
 /** Git forgets a worktree once it is removed, but its sessions are still the project's. So are those from before a move. */
 export function withRemovedCheckouts(project: Project, store: string): Project {
-  const removed = storedProject(store)?.roots.filter((root) => mayHaveBeen(project, root));
+  const removed = storedProject(store)?.roots.filter((root) => !root.includes(HIDDEN) && mayHaveBeen(project, root));
   return removed?.length ? { ...project, roots: [...project.roots, ...removed] } : project;
 }
 
 export function rememberProject(store: string, { name, mainRoot, roots, isGit }: Project): void {
   const known = storedProject(store)?.roots;
-  if (known && roots.every((root) => known.includes(root))) return;
-  const fields = { name, root: mainRoot, roots: unique([...(known ?? []), ...roots]), isGit };
+  const all = unique([...(known ?? []), ...roots].map(withoutTokens));
+  if (known && all.every((root) => known.includes(root))) return;
+  const fields = { name: withoutTokens(name), root: withoutTokens(mainRoot), roots: all, isGit };
   // A later record may name checkouts that are gone.
-  writeStored(pathIn(store), VERSION, fields, { canBeMadeAgain: known === undefined });
+  writeStored(projectPath(store), VERSION, fields, { canBeMadeAgain: known === undefined });
 }
 
 export interface StoredProject {
@@ -47,16 +48,23 @@ export interface StoredProject {
   project: Project;
 }
 
-/** Every project that has a history, also those whose folders are gone. */
-export function storedProjects(machine: Machine): StoredProject[] {
-  const folder = join(stateFolder(machine), 'projects');
-  return entriesOf(folder).flatMap(({ name }) => {
+export const projectsIn = (folder: string, passesOverDamage = false): StoredProject[] =>
+  entriesOf(folder).flatMap(({ name }) => {
     const store = join(folder, name);
-    // Only a run in that project could make the file again, so here damage is named.
-    const project = storedProject(store, false);
+    const project = storedProject(store, passesOverDamage);
     return project ? [{ store, project }] : [];
   });
-}
+
+/** Only a run in a project could make its file again, so here damage is named. */
+const projectsOn = (machine: Machine): StoredProject[] => projectsIn(join(stateFolder(machine), 'projects'));
+
+/** Every project that has a history, also those whose folders are gone. A link that now leads elsewhere is no checkout. */
+export const storedProjects = (machine: Machine): StoredProject[] =>
+  projectsOn(machine).map(({ store, project }) => {
+    const isOwn = (root: string): boolean =>
+      root === normalizePath(project.mainRoot) || project.roots.includes(placeOf(root) ?? root);
+    return { store, project: { ...project, roots: project.roots.filter(isOwn) } };
+  });
 
 /** The folder was deleted or moved, though a link may be left in its place. */
 const hasLeft = (root: string): boolean => placeOf(root) !== normalizePath(root);
@@ -65,5 +73,8 @@ const hasLeft = (root: string): boolean => placeOf(root) !== normalizePath(root)
 export function formerProject(machine: Machine, dir: string): StoredProject | undefined {
   const root = normalizePath(resolve(machine.cwd, dir));
   if (!hasLeft(root)) return undefined;
-  return storedProjects(machine).find(({ project }) => project.roots.includes(root) && hasLeft(project.mainRoot));
+  const names = [root, withoutTokens(root)];
+  return projectsOn(machine).find(
+    ({ project }) => names.some((name) => project.roots.includes(name)) && hasLeft(project.mainRoot),
+  );
 }

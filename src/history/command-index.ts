@@ -9,15 +9,14 @@ import type { Transcript, Warning } from '../model/session.ts';
 import type { CommandTable } from '../model/shell-history.ts';
 import { readText } from '../sources/folders.ts';
 import { stampOf } from '../sources/stamp.ts';
-import type { Masked } from './entry.ts';
-import { entryName, type History } from './history.ts';
+import { indexFolder } from './derived.ts';
+import { entryName, type Masked } from './entry.ts';
+import type { History } from './history.ts';
 import { writePrivateFiles } from './private-file.ts';
 
 // Commands are a small part of an entry, so queries keep a copy of them apart. It can always be made again.
 
 const VERSION = 1;
-
-export const indexFolder = (store: string): string => join(store, 'commands');
 
 export interface Indexed {
   tables: CommandTable[];
@@ -57,7 +56,8 @@ export const indexOf = ({
 });
 
 /** The commands of a project's whole history, which is brought up to date on the way. */
-export async function indexHistory(store: string, history: History, discoveries: Discovery[]): Promise<Indexed[]> {
+export async function indexHistory(history: History, discoveries: Discovery[]): Promise<Indexed[]> {
+  const { store } = history.owner;
   const decided = ['erased.json', 'redactions.json'].map((name) => stampOf(join(store, name)));
   const found: Indexed[] = [];
 

@@ -5,7 +5,7 @@ import { fileId, localStamp, onOneLine, shortId } from '../common/log-line.ts';
 import { clip } from '../secrets/clip.ts';
 import type { Masker } from '../secrets/masker.ts';
 import { MAX_TEXT_BYTES, statOf } from '../sources/folders.ts';
-import { loadPasswords, notePasswords } from './passwords.ts';
+import { passwordsIn } from './passwords.ts';
 import { makePrivateFolder } from './private-file.ts';
 
 /** Commands that write a file through a heredoc reach tens of kilobytes. */
@@ -21,11 +21,11 @@ const append = (path: string, text: string): void => appendFileSync(path, text, 
 
 /** Masks a prompt or a command, and notes how to know its passwords again: a later command may hold one bare. */
 export function maskAndLearn(store: string, text: string, masker: Masker): string {
-  const passwords = loadPasswords(store);
+  const passwords = passwordsIn(store);
   const { masked, secrets } = masker.mask(clip(text, LONGEST_COMMAND, LONGEST_COMMAND / 4), [
     ...passwords.known.values(),
   ]);
-  notePasswords(store, secrets, passwords);
+  passwords.note(secrets);
   return masked;
 }
 

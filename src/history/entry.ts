@@ -1,14 +1,22 @@
 import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { crc32 } from 'node:zlib';
+import { shortHash } from '../common/ids.ts';
 import { fieldsOf, parseJson } from '../common/json.ts';
 import type { Read } from '../formats/read.ts';
 import type { Bookmark } from '../model/format.ts';
 import type { SecretRef } from '../model/gate.ts';
+import { entriesOf } from '../sources/folders.ts';
 import { writePrivateFiles } from './private-file.ts';
 import { refuseNewer } from './store.ts';
 
 const VERSION = 1;
 const NEWLINE = Buffer.from('\n');
+
+export const entryFolder = (store: string): string => join(store, 'sessions');
+export const entryName = (source: string): string => `${shortHash(source)}.jsonl`;
+export const entryNames = (store: string): string[] =>
+  entriesOf(entryFolder(store)).flatMap(({ name }) => (name.endsWith('.jsonl') ? [name] : []));
 
 /** What was read from one input, masked. */
 export interface Masked extends Read {
@@ -18,7 +26,7 @@ export interface Masked extends Read {
 }
 
 export interface EntryHeader {
-  /** The transcript's path. */
+  /** The transcript's path, masked. Where that hides a part of it, the entry is found only by its name. */
   source: string;
   /** Its size and times when it was read. */
   stamp: string;

@@ -2,13 +2,12 @@ import { appendFileSync, closeSync, openSync, readFileSync, rmSync } from 'node:
 import { join } from 'node:path';
 import { fileId, shortId } from '../common/log-line.ts';
 import { entriesOf, statOf } from '../sources/folders.ts';
-import { analysesPath } from './analyses.ts';
-import { indexFolder } from './command-index.ts';
 import { logFolder, refuseHugeLog, sessionLogs, sharedLog } from './command-log.ts';
+import { dropDerived } from './derived.ts';
+import { entryFolder } from './entry.ts';
 import { changeLessonChoices, loadLessonChoices } from './lesson-choices.ts';
 import { passwordsPath } from './passwords.ts';
 import { writePrivateFiles } from './private-file.ts';
-import { dropReadyMemory } from './ready-memory.ts';
 
 const remove = (path: string): void => rmSync(path, { force: true, recursive: true });
 const linesOf = (text: string): string[] => text.split(/(?<=\n)/);
@@ -42,13 +41,12 @@ export function eraseTraces(store: string, sessions: string[]): void {
   const folder = logFolder(store);
   if (statOf(sharedLog(folder))) eraseFromSharedLog(folder, sessions);
   for (const session of sessions) remove(join(sessionLogs(folder), `${fileId(session)}.log`));
-  dropReadyMemory(store);
-  for (const path of [indexFolder(store), analysesPath(store), join(store, 'judge.json')]) remove(path);
+  dropDerived(store);
 }
 
 /** Damaged entries, the marks of passwords and the words of forgotten lessons belong to no session, and go only with the whole. */
 export function eraseEntries(store: string): void {
-  for (const path of [join(store, 'sessions'), logFolder(store), passwordsPath(store)]) remove(path);
+  for (const path of [entryFolder(store), logFolder(store), passwordsPath(store)]) remove(path);
   if (Object.keys(loadLessonChoices(store).forgotten).length > 0)
     changeLessonChoices(store, (choices) => Object.assign(choices, { forgotten: {} }));
 }

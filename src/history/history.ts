@@ -1,7 +1,6 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileError } from '../common/errors.ts';
-import { shortHash } from '../common/ids.ts';
 import { remembered } from '../common/remembered.ts';
 import { joinedWide } from '../common/rewrite.ts';
 import { BUILD } from '../common/version.ts';
@@ -11,14 +10,24 @@ import type { Project } from '../model/project.ts';
 import type { Transcript, Warning } from '../model/session.ts';
 import { findSecrets } from '../secrets/find.ts';
 import type { Masker } from '../secrets/masker.ts';
-import { entriesOf, statOf } from '../sources/folders.ts';
+import { statOf } from '../sources/folders.ts';
 import { openFile } from '../sources/open.ts';
 import { pathOf, stampSince } from '../sources/stamp.ts';
 import { rememberProject, storedProject } from './checkouts.ts';
-import { type Entry, type EntryHeader, type Masked, readEntry, writeEntry } from './entry.ts';
+import {
+  type Entry,
+  type EntryHeader,
+  entryFolder,
+  entryName,
+  entryNames,
+  type Masked,
+  readEntry,
+  writeEntry,
+} from './entry.ts';
 import { type Erased, loadErased, withoutErased } from './erased.ts';
-import { loadPasswords, notePasswords, passwordMask } from './passwords.ts';
+import { knownPasswords, passwordMask, passwordsIn } from './passwords.ts';
 import { canRead, sweepDrafts } from './private-file.ts';
+import { Rivals } from './rivals.ts';
 import { type Parts, partsOf, vanished } from './vanished.ts';
 
 /** Nearly all of a reader's state: lists of record ids. */
@@ -36,7 +45,12 @@ export async function readMasked(input: Input, masker: Masker, from?: string, ea
   return { ...masked, secrets, bookmark: bookmark && holdsNoSecret(bookmark) ? bookmark : undefined };
 }
 
-export const entryName = (source: string): string => `${shortHash(source)}.jsonl`;
+/** The project whose history it is. */
+export interface Owner {
+  store: string;
+  project: Project;
+  masker: Masker;
+}
 
 /** An agent that takes records back leaves whole lines. A crash, a full disk or a broken copy leaves a torn one. */
 const hasNewDamage = (earlier: Masked, read: Masked): boolean =>
@@ -44,34 +58,36 @@ const hasNewDamage = (earlier: Masked, read: Masked): boolean =>
 
 /** A project's entries: one for each transcript, and one for whatever a transcript held once and holds no more. */
 export class History {
+  readonly owner: Owner;
   readonly folder: string;
+  /** The passwords that it masks in all that it writes. The others are left to `sweepPasswords`. */
+  readonly sweptBefore: Set<string>;
   readonly isNew: boolean;
   /** Transcripts and entries that could not be read at all. */
   readonly warnings: Warning[] = [];
   /** Why the history could not be written, if so. The run goes on without it. */
   unsaved: string | undefined;
-  private readonly store: string;
-  private readonly masker: Masker;
   private readonly erased: Erased;
   private readonly keepsCutRecords: boolean;
-  private readonly known = remembered(() => {
-    const passwords = loadPasswords(this.store);
-    const swept = [...passwords.known.values()].filter(({ id }) => passwords.swept.has(id));
-    return { passwords, mask: passwordMask(swept, this.masker) };
+  private readonly sweptMask = remembered(() => {
+    const swept = knownPasswords(this.owner.store).filter(({ id }) => this.sweptBefore.has(id));
+    return passwordMask(swept, this.owner.masker);
   });
+  private readonly rivals = remembered(() => new Rivals(this.owner.store, this.owner.project));
 
   /** `keepsCutRecords` is for a follower of live files, to whom a file that shrinks was truncated and not rewritten. */
-  constructor(store: string, masker: Masker, { keepsCutRecords = false } = {}) {
-    this.store = store;
-    this.folder = join(store, 'sessions');
+  constructor(owner: Owner, { keepsCutRecords = false } = {}) {
+    const { store } = owner;
+    this.owner = owner;
+    this.folder = entryFolder(store);
     this.isNew = storedProject(store) === undefined || !statOf(this.folder);
-    this.masker = masker;
+    this.sweptBefore = new Set(passwordsIn(store).swept);
     this.erased = loadErased(store);
     this.keepsCutRecords = keepsCutRecords;
   }
 
   names(): string[] {
-    return entriesOf(this.folder).flatMap(({ name }) => (name.endsWith('.jsonl') ? [name] : []));
+    return entryNames(this.owner.store);
   }
 
   save<Result>(write: () => Result): Result | undefined {
@@ -83,10 +99,11 @@ export class History {
     }
   }
 
-  remember(project: Project): void {
+  remember(): void {
+    const { store, project } = this.owner;
     this.save(() => {
-      rememberProject(this.store, project);
-      for (const folder of [this.store, this.folder]) sweepDrafts(folder);
+      rememberProject(store, project);
+      for (const folder of [store, this.folder]) sweepDrafts(folder);
     });
   }
 
@@ -94,6 +111,7 @@ export class History {
   async update(source: string, from: string): Promise<Masked | undefined> {
     const name = entryName(source);
     const entry = this.load(name);
+    if (!entry && this.rivals().holdWhole(source)) return undefined;
     const usable = entry?.reader === BUILD && entry.kept.join() === this.keptIn(entry.content).join();
     const stamp = await stampSince(source, entry?.stamp);
     if (usable && entry.stamp === stamp) return entry.content;
@@ -101,13 +119,14 @@ export class History {
       const input = await openFile(source);
       const bookmark = usable ? entry.loadBookmark() : undefined;
       const earlier = entry && bookmark && { ...entry.content, bookmark };
-      const read = await readMasked(input, this.masker, from, earlier);
+      const read = await readMasked(input, this.owner.masker, from, earlier);
+      if (!entry && this.rivals().own(source, read.transcripts)) return undefined;
       if (entry && entry.stamp !== stamp) {
         const growth = Number.parseInt(stamp, 10) - Number.parseInt(entry.stamp, 10);
         const wasCut =
           (growth <= 0 && hasNewDamage(entry.content, read)) ||
           (this.keepsCutRecords && (growth < 0 || (bookmark && !input.continues(bookmark.cursor))));
-        this.setAside(entry, vanished(entry.content.transcripts, partsOf([read]), !wasCut));
+        this.setAside(source, entry, vanished(entry.content.transcripts, partsOf([read]), !wasCut));
       }
       const fresh = this.withoutKnownPasswords(withoutErased(read, this.erased));
       const checksum = this.write(name, { source, stamp, reader: BUILD, kept: this.keptIn(fresh) }, fresh);
@@ -144,19 +163,24 @@ export class History {
     return this.write(name, entry, { ...content, bookmark: entry.loadBookmark() }, true);
   }
 
-  /** Those that were not swept yet are left to `sweepPasswords`. */
   private withoutKnownPasswords(read: Masked): Masked {
-    const { passwords, mask } = this.known();
-    this.save(() => notePasswords(this.store, read.secrets, passwords));
-    return mask(read);
+    if (read.secrets.length > 0) this.save(() => passwordsIn(this.owner.store).note(read.secrets));
+    return this.sweptMask()(read);
   }
 
   private keptIn({ secrets }: Masked): string[] {
-    return secrets.map(({ id }) => id).filter((id) => this.masker.isKept(id));
+    return secrets.map(({ id }) => id).filter((id) => this.owner.masker.isKept(id));
+  }
+
+  /** A transcript's `file` was masked with the rest, so a path that equals it holds no secret. */
+  private maskedPath(source: string, { transcripts }: Masked): string {
+    const { store, masker } = this.owner;
+    return transcripts[0]?.file === source ? source : masker.mask(source, knownPasswords(store)).masked;
   }
 
   private write(name: string, header: EntryHeader, content: Masked, durable = false): number | undefined {
-    return this.save(() => writeEntry(join(this.folder, name), header, content, durable));
+    const source = this.maskedPath(header.source, content);
+    return this.save(() => writeEntry(join(this.folder, name), { ...header, source }, content, durable));
   }
 
   /** Each load applies the erasures, so one that was cut short, or raced with another run, is finished by the next. */
@@ -165,7 +189,7 @@ export class History {
     const entry = canRead(path) && readEntry(path);
     if (!entry) return undefined;
     const content = withoutErased(entry.content, this.erased);
-    if (content === entry.content) return entry;
+    if (content === entry.content && this.maskedPath(entry.source, content) === entry.source) return entry;
     if (content.transcripts.length === 0 && !statOf(pathOf(entry.source)))
       this.save(() => rmSync(path, { force: true }));
     else this.write(name, entry, content, true);
@@ -173,8 +197,8 @@ export class History {
   }
 
   /** It is written ahead of the entry that replaces it, under a name that a second attempt would choose too. */
-  private setAside(entry: Entry, transcripts: Transcript[]): void {
+  private setAside(source: string, entry: Entry, transcripts: Transcript[]): void {
     if (transcripts.length === 0) return;
-    this.write(entryName(`${entry.source}\0${entry.stamp}`), entry, { ...entry.content, transcripts }, true);
+    this.write(entryName(`${source}\0${entry.stamp}`), entry, { ...entry.content, transcripts }, true);
   }
 }

@@ -1,10 +1,11 @@
 import { appendFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { fieldsOf, listOf, parseJson } from '../common/json.ts';
+import { remembered } from '../common/remembered.ts';
 import { rewriteStrings } from '../common/rewrite.ts';
 import type { SecretRef } from '../model/gate.ts';
 import type { Masker } from '../secrets/masker.ts';
-import { readText } from '../sources/folders.ts';
+import { readText, statOf } from '../sources/folders.ts';
 import type { Masked } from './entry.ts';
 import { makePrivateFolder } from './private-file.ts';
 import { refuseNewer } from './store.ts';
@@ -14,50 +15,70 @@ import { refuseNewer } from './store.ts';
 const VERSION = 1;
 export const passwordsPath = (store: string): string => join(store, 'passwords.jsonl');
 
-export interface Passwords {
-  known: Map<string, SecretRef>;
+class Passwords {
+  readonly known = new Map<string, SecretRef>();
   /** The ids of those that were sought in all that the history held. */
-  swept: Set<string>;
-}
+  readonly swept = new Set<string>();
+  private readonly store: string;
+  /** Of the file as this process has read and written it. */
+  private seen = { size: 0, born: 0 };
 
-export function loadPasswords(store: string): Passwords {
-  const path = passwordsPath(store);
-  const known = new Map<string, SecretRef>();
-  const swept = new Set<string>();
-  for (const line of readText(path)?.split('\n') ?? []) {
-    const fields = fieldsOf(line && parseJson(line));
-    refuseNewer(path, fields.version, VERSION);
-    for (const secret of listOf(fields.known) as SecretRef[]) if (secret?.echo) known.set(secret.id, secret);
-    for (const id of listOf(fields.swept)) swept.add(id as string);
+  constructor(store: string) {
+    this.store = store;
   }
-  return { known, swept };
+
+  /** Reads the file, if another run has changed it. */
+  catchUp(): this {
+    const path = passwordsPath(this.store);
+    const { size = 0, birthtimeMs: born = 0 } = statOf(path) ?? {};
+    if (size === this.seen.size && born === (this.seen.born || born)) return this;
+    this.known.clear();
+    this.swept.clear();
+    for (const line of readText(path)?.split('\n') ?? []) {
+      const fields = fieldsOf(line && parseJson(line));
+      refuseNewer(path, fields.version, VERSION);
+      for (const secret of listOf(fields.known) as SecretRef[]) if (secret?.echo) this.known.set(secret.id, secret);
+      for (const id of listOf(fields.sought)) this.swept.add(id as string);
+    }
+    this.seen = { size, born };
+    return this;
+  }
+
+  /** Notes those of `secrets` that are passwords and new. */
+  note(secrets: SecretRef[]): void {
+    const learned = secrets.filter(({ id, echo }) => echo && !this.known.has(id));
+    if (learned.length > 0) this.append({ known: learned });
+    for (const secret of learned) this.known.set(secret.id, secret);
+  }
+
+  /** A line that says `swept` is of a search that spared the names of folders, and does not count. */
+  noteSwept(secrets: SecretRef[]): void {
+    this.append({ sought: secrets.map(({ id }) => id) });
+    for (const { id } of secrets) this.swept.add(id);
+  }
+
+  /** A line break comes first, since a full disk may have torn the line before. */
+  private append(fields: object): void {
+    const line = `\n${JSON.stringify({ version: VERSION, ...fields })}`;
+    makePrivateFolder(this.store);
+    appendFileSync(passwordsPath(this.store), line, { mode: 0o600 });
+    this.seen.size += Buffer.byteLength(line);
+  }
 }
 
-/** A line break comes first, since a full disk may have torn the line before. */
-function append(store: string, fields: object): void {
-  makePrivateFolder(store);
-  appendFileSync(passwordsPath(store), `\n${JSON.stringify({ version: VERSION, ...fields })}`, { mode: 0o600 });
-}
+const opened = remembered((store: string) => new Passwords(store));
 
-/** Notes those of `secrets` that are passwords and new, in the file and in `passwords`. */
-export function notePasswords(store: string, secrets: SecretRef[], { known }: Passwords = loadPasswords(store)): void {
-  const learned = secrets.filter(({ id, echo }) => echo && !known.has(id));
-  for (const secret of learned) known.set(secret.id, secret);
-  if (learned.length > 0) append(store, { known: learned });
-}
+export const passwordsIn = (store: string): Passwords => opened(store).catchUp();
 
-export const knownPasswords = (store: string): SecretRef[] => [...loadPasswords(store).known.values()];
-
-export const noteSwept = (store: string, secrets: SecretRef[]): void =>
-  append(store, { swept: secrets.map(({ id }) => id) });
+export const knownPasswords = (store: string): SecretRef[] => [...passwordsIn(store).known.values()];
 
 /** After two histories were merged, all must be sought again. */
 export function mergePasswords(from: string, store: string): void {
   const known = [from, store].flatMap(knownPasswords);
   // They are kept in the old history meanwhile, which goes last.
-  notePasswords(from, known);
+  passwordsIn(from).note(known);
   rmSync(passwordsPath(store), { force: true });
-  notePasswords(store, known);
+  passwordsIn(store).note(known);
 }
 
 export const passwordsOf = (reads: Pick<Masked, 'secrets'>[]): SecretRef[] => [
@@ -70,20 +91,17 @@ export const passwordsOf = (reads: Pick<Masked, 'secrets'>[]): SecretRef[] => [
 export function passwordMask(passwords: SecretRef[], masker: Masker): (read: Masked) => Masked {
   const echoesIn = masker.echoesPass(passwords);
   return (read) => {
-    const { transcripts, secrets } = read;
+    const { transcripts, warnings, secrets } = read;
     const own = new Set(secrets.flatMap(({ id, echo }) => (echo ? [id] : [])));
     if (!echoesIn || passwords.every(({ id }) => own.has(id))) return read;
-    // One that is also the name of the session's folder stays until the gate, since the rules need real paths.
-    const paths = transcripts.map(({ cwd = '', file }) => `${cwd}\0${file}`).join('\0');
-    const inPaths = new Set(echoesIn(paths).map(({ secret }) => secret));
     const found = new Map<string, SecretRef>();
-    const masked = rewriteStrings(transcripts, (text) => {
-      const echoes = echoesIn(text).filter(({ secret }) => !inPaths.has(secret));
+    const masked = rewriteStrings({ transcripts, warnings }, (text) => {
+      const echoes = echoesIn(text);
       for (const { secret } of echoes) found.set(secret.id, { id: secret.id, shape: secret.shape, isBare: true });
       return echoes;
     });
     if (found.size === 0) return read;
     for (const { id } of secrets) found.delete(id);
-    return { ...read, transcripts: masked, secrets: [...secrets, ...found.values()] };
+    return { ...read, ...masked, secrets: [...secrets, ...found.values()] };
   };
 }

@@ -1,11 +1,13 @@
-import { linkSync, rmSync } from 'node:fs';
-import { isAbsolute, join } from 'node:path';
+import { linkSync, renameSync, rmSync } from 'node:fs';
+import { dirname, isAbsolute, join } from 'node:path';
 import { errorCode, SteerlogError } from '../common/errors.ts';
 import { shortHash } from '../common/ids.ts';
 import { type Fields, isFields, parseJson } from '../common/json.ts';
+import { rewriteStrings } from '../common/rewrite.ts';
 import type { Machine, Project } from '../model/project.ts';
+import { findTokens } from '../secrets/find.ts';
 import { readText, statOf } from '../sources/folders.ts';
-import { draftPath, writePrivateFiles } from './private-file.ts';
+import { canWrite, draftPath, writePrivateFiles } from './private-file.ts';
 
 /** steerlog's folder in the user's state folder. Nothing in a project can move it. */
 export function stateFolder({ env, home, platform }: Machine): string {
@@ -15,9 +17,27 @@ export function stateFolder({ env, home, platform }: Machine): string {
   return join(home, '.local', 'state', 'steerlog');
 }
 
-/** One store for each repository; its worktrees share it. */
-export const storeFolder = (machine: Machine, { name, mainRoot }: Project): string =>
-  join(stateFolder(machine), 'projects', `${name.replace(/[^\w.-]/g, '_').slice(0, 40)}-${shortHash(mainRoot)}`);
+const SHORTEST_TOKEN = 16;
+export const HIDDEN = '[REDACTED:';
+
+/** A project's own path as it is stored. The hash of a token cannot be guessed back, and keeps two paths apart. */
+export function withoutTokens(path: string): string {
+  if (path.split('/').every(({ length }) => length < SHORTEST_TOKEN)) return path;
+  return rewriteStrings(path, (text) =>
+    findTokens(text).map(({ start, end }) => ({ start, end, text: `${HIDDEN}${shortHash(text.slice(start, end))}]` })),
+  );
+}
+
+/** One store for each repository; its worktrees share it. One that bears a token in its name is renamed. */
+export function storeFolder(machine: Machine, { name, mainRoot }: Project): string {
+  const folderFor = (label: string): string =>
+    join(stateFolder(machine), 'projects', `${label.replace(/[^\w.-]/g, '_').slice(0, 40)}-${shortHash(mainRoot)}`);
+  const [bare, store] = [folderFor(name), folderFor(withoutTokens(name))];
+  if (bare === store || !statOf(bare) || statOf(store)) return store;
+  if (!canWrite(dirname(store))) return bare;
+  renameSync(bare, store);
+  return store;
+}
 
 export function refuseNewer(path: string, found: unknown, known: number): void {
   if (typeof found !== 'number' || found <= known) return;

@@ -1,36 +1,37 @@
 import { rmSync } from 'node:fs';
-import type { Masker } from '../secrets/masker.ts';
-import { indexFolder } from './command-index.ts';
+import { dropDerived, indexFolder } from './derived.ts';
 import type { Masked } from './entry.ts';
 import type { History } from './history.ts';
-import { loadPasswords, noteSwept, passwordMask, passwordsOf } from './passwords.ts';
+import { passwordMask, passwordsIn, passwordsOf } from './passwords.ts';
 
 /**
  * A password that was met for the first time may stand bare in sessions that were stored before.
  * `reads` are changed too. Those that are `whole` hold all that their entry does, which then need not be loaded.
  */
-export function sweepPasswords(
-  store: string,
-  history: History,
-  masker: Masker,
-  reads = new Map<string, Masked>(),
-  whole = new Set<string>(),
-): void {
-  const { known, swept } = loadPasswords(store);
-  const fresh = passwordsOf([{ secrets: [...known.values()] }, ...reads.values()]).filter(
-    ({ id }) => !swept.has(id) && !masker.isKept(id),
+export function sweepPasswords(history: History, reads = new Map<string, Masked>(), whole = new Set<string>()): void {
+  const { store, masker } = history.owner;
+  const passwords = passwordsIn(store);
+  // What another run has swept since this one began may stand in the entries that this one wrote.
+  const fresh = passwordsOf([{ secrets: [...passwords.known.values()] }, ...reads.values()]).filter(
+    ({ id }) => !history.sweptBefore.has(id) && !masker.isKept(id),
   );
   if (fresh.length === 0) return;
   const mask = passwordMask(fresh, masker);
+  // What was worked out from an entry goes first: after a kill, a masked entry would not tell that it had held one.
+  function maskEntry(content: Masked): Masked {
+    const masked = mask(content);
+    if (masked !== content) history.save(() => dropDerived(store));
+    return masked;
+  }
   for (const name of new Set([...reads.keys(), ...history.names()])) {
     const read = reads.get(name);
     const masked = read && mask(read);
     if (read && masked === read && whole.has(name)) continue;
-    const checksum = history.change(name, mask);
+    const checksum = history.change(name, maskEntry);
     if (masked) reads.set(name, { ...masked, checksum });
   }
   history.save(() => {
     rmSync(indexFolder(store), { recursive: true, force: true });
-    noteSwept(store, fresh);
+    passwords.noteSwept(fresh);
   });
 }

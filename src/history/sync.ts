@@ -2,8 +2,8 @@ import { sumBy } from '../common/collections.ts';
 import type { Discovery, Project } from '../model/project.ts';
 import type { Warning } from '../model/session.ts';
 import type { Masker } from '../secrets/masker.ts';
-import type { Masked } from './entry.ts';
-import { entryName, History } from './history.ts';
+import { entryName, type Masked } from './entry.ts';
+import { History } from './history.ts';
 import { sweepPasswords } from './sweep.ts';
 import { partsOf } from './vanished.ts';
 
@@ -22,7 +22,7 @@ export async function syncHistory(
   masker: Masker,
   progress?: (text: string) => void,
 ): Promise<Synced> {
-  const history = new History(store, masker);
+  const history = new History({ store, project, masker });
   const reads = new Map<string, Masked>();
   const claimed = new Set<string>();
   const total = sumBy(discoveries, ({ files }) => files.length);
@@ -39,7 +39,7 @@ export async function syncHistory(
     const read = history.orphan(name, onDisk);
     if (read) reads.set(name, read);
   }
-  sweepPasswords(store, history, masker, reads, claimed);
-  if (reads.size > 0) history.remember(project);
+  sweepPasswords(history, reads, claimed);
+  if (reads.size > 0) history.remember();
   return { reads: [...reads.values()], warnings: history.warnings, unsaved: history.unsaved, isNew: history.isNew };
 }

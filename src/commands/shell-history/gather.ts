@@ -6,6 +6,7 @@ import { withoutCopies } from '../../formats/copies.ts';
 import { type Indexed, indexHistory, indexOf } from '../../history/command-index.ts';
 import { logFolder } from '../../history/command-log.ts';
 import { loadErased } from '../../history/erased.ts';
+import { folderNames } from '../../history/folder-names.ts';
 import { History } from '../../history/history.ts';
 import { knownPasswords, passwordsOf } from '../../history/passwords.ts';
 import { parseLog, readLogFolder } from '../../history/read-log.ts';
@@ -31,10 +32,15 @@ export interface Gathered extends ProjectCommands {
 }
 
 function gathered(context: Context, { project, store }: Context, indexed: Indexed[], logs: CommandTable[]): Gathered {
-  const tables = indexed.flatMap((entry) => entry.tables).concat(logs);
   const secrets = passwordsOf([{ secrets: knownPasswords(store) }, ...indexed]);
+  const withNames = folderNames(project, context.masker, secrets);
+  const tables = withNames(indexed.flatMap((entry) => entry.tables).concat(logs));
   context.gate.learn(tables, secrets);
-  return { root: project.mainRoot, tables, mask: (commands) => context.masker.mask(commands, secrets).masked };
+  return {
+    root: project.mainRoot,
+    tables,
+    mask: (commands) => withNames(context.masker.mask(commands, secrets).masked),
+  };
 }
 
 /** Coograph's files are not steerlog's to change, so what was erased is left out as they are read. */
@@ -51,11 +57,10 @@ export const logsOf = (context: Context, transcripts?: CommandTable[]): CommandT
 ];
 
 async function ofProject(context: Context, owner: Context, discoveries: Discovery[]): Promise<Gathered> {
-  const { store, masker, project } = owner;
-  const history = new History(store, masker);
-  const indexed = await indexHistory(store, history, discoveries);
-  sweepPasswords(store, history, masker);
-  if (indexed.length > 0) history.remember(project);
+  const history = new History(owner);
+  const indexed = await indexHistory(history, discoveries);
+  sweepPasswords(history);
+  if (indexed.length > 0) history.remember();
   warnOfSkipped(context, [
     ...discoveries.flatMap((found) => found.warnings),
     ...history.warnings,

@@ -1,8 +1,9 @@
 import { unique } from '../../common/collections.ts';
 import { withoutCopies } from '../../formats/copies.ts';
-import type { Masked } from '../../history/entry.ts';
+import { entryName, type Masked } from '../../history/entry.ts';
 import { loadErased, withoutErased } from '../../history/erased.ts';
-import { entryName, History } from '../../history/history.ts';
+import { withFolderNames } from '../../history/folder-names.ts';
+import { History } from '../../history/history.ts';
 import { joinSessions } from '../../history/join.ts';
 import { sweepPasswords } from '../../history/sweep.ts';
 import { partsOf } from '../../history/vanished.ts';
@@ -61,7 +62,7 @@ export class Follower {
 
   /** Reads what is new in these files, and returns the ids of the sessions that they belong to. */
   async read(context: Context, changed: string[]): Promise<string[]> {
-    const history = new History(context.store, context.masker, { keepsCutRecords: true });
+    const history = new History(context, { keepsCutRecords: true });
     const fresh: Masked[] = [];
     const take = (name: string, read?: Masked): void => {
       if (!read) return;
@@ -80,19 +81,22 @@ export class Follower {
     for (const name of history.names().filter((known) => !this.reads.has(known))) {
       take(name, history.orphan(name, onDisk));
     }
-    sweepPasswords(context.store, history, context.masker);
-    if (fresh.length > 0) history.remember(context.project);
+    sweepPasswords(history);
+    if (fresh.length > 0) history.remember();
     noteHistory({ ...context, warn: (sentence) => this.sayOnce(context, sentence) }, history, fresh.length > 0);
     for (const sentence of describeWarnings([...history.warnings, ...fresh.flatMap(skippedIn)]))
       this.sayOnce(context, sentence);
     return fresh.flatMap(({ transcripts }) => transcripts.map(({ id }) => id));
   }
 
-  sessions({ store, gate }: Context, ids: Set<string>): Session[] {
-    const erased = loadErased(store);
-    const reads = [...this.reads.values()].map((read) => withoutErased(read, erased));
+  sessions(context: Context, ids: Set<string>): Session[] {
+    const erased = loadErased(context.store);
+    const reads = withFolderNames(
+      [...this.reads.values()].map((read) => withoutErased(read, erased)),
+      context,
+    );
     const all = joinSessions(withoutCopies(reads.flatMap(({ transcripts }) => transcripts)));
-    gate.learn(
+    context.gate.learn(
       all,
       reads.flatMap(({ secrets }) => secrets),
     );
