@@ -7,7 +7,7 @@ import { isInside } from '../common/paths.ts';
 import { plural } from '../common/text.ts';
 import { formerProject, storedProjects } from '../history/checkouts.ts';
 import { eraseEntries, eraseTraces } from '../history/erase.ts';
-import { addErased } from '../history/erased.ts';
+import { addErased, loadErased, undatedIn } from '../history/erased.ts';
 import { joinSessions } from '../history/join.ts';
 import { syncHistory } from '../history/sync.ts';
 import type { Discovery, Project } from '../model/project.ts';
@@ -113,12 +113,20 @@ function narrowToOneSession(plans: Plan[], session: string): void {
 
 /** The ids go on record first, so that no other run stores these sessions again meanwhile. */
 async function carryOut({ owner, discoveries, chosen, transcripts }: Plan, isWhole: boolean): Promise<void> {
-  const sessions = new Map(chosen.map(({ id, lastTs = 0 }) => [id, Math.max(Date.now(), lastTs)]));
+  const before = loadErased(owner.store);
+  // A time of its own, also where a clock was wrong.
+  const untilOf = ({ id, lastTs = 0 }: Held): number =>
+    Math.max(Date.now(), lastTs, (before.sessions.get(id) ?? 0) + 1);
+  const sessions = new Map(chosen.map((held) => [held.id, untilOf(held)]));
   const own = new Set(chosen.flatMap(({ records }) => records.filter(isGlobalId)));
   const copies = transcripts.flatMap(({ id, events }) =>
     sessions.has(id) ? [] : events.filter((event) => own.has(event.id)),
   );
-  addErased(owner.store, { sessions, records: new Set(copies.map(({ id }) => id)) });
+  const undated = undatedIn(
+    transcripts.filter(({ id }) => sessions.has(id)),
+    before,
+  );
+  addErased(owner.store, { sessions, records: new Set(copies.map(({ id }) => id)), undated });
   if (isWhole) eraseEntries(owner.store);
   eraseTraces(owner.store, [...sessions.keys()]);
   await sync(owner, discoveries);

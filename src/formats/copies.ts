@@ -2,7 +2,9 @@ import { groupBy, sumBy } from '../common/collections.ts';
 import { remembered } from '../common/remembered.ts';
 import type { Event } from '../model/event.ts';
 import type { Transcript } from '../model/session.ts';
-import { gistOf, withRemainders } from './remainder.ts';
+import { withoutInherited } from './inherited.ts';
+import { gistOf, startOf } from './records.ts';
+import { withRemainders } from './remainder.ts';
 
 const WITHOUT_ID = 3;
 /** So many equal prompts are no accident. With fewer, an answer must be equal too. */
@@ -13,13 +15,6 @@ const distanceOf = ({ origin }: Transcript): number => origin.distance ?? 0;
 /** Only then do the two write a prompt or a call in the same words. */
 const isAlike = ({ origin: a }: Transcript, { origin: b }: Transcript): boolean =>
   a.sourceType === b.sourceType && a.distance === b.distance;
-
-/** The start of a text, without the spacing and markup that differ from one telling to the next. */
-function startOf(text: string): string {
-  const within = (reach: number): string => text.slice(0, reach).replace(/[\s!-/:-@[-`{-~]+/g, '');
-  const start = within(90);
-  return (start.length < 60 && text.length > 90 ? within(240) : start).slice(0, 60);
-}
 
 function startsOf({ events }: Transcript, kind: 'prompt' | 'reply'): string[] {
   const starts: string[] = [];
@@ -113,7 +108,7 @@ export function withoutCopies(transcripts: Transcript[]): Transcript[] {
   // In a folder, a subagent's trajectory is read through its parent, and once more as if it were a person's.
   const subagents = new Set(transcripts.flatMap(({ subagent, part }) => (subagent ? [part] : [])));
   const placed = transcripts.filter(({ subagent, part }) => subagent || !subagents.has(part));
-  const named = [...groupBy(placed, ({ id }) => id).values()].flatMap(nearestOf);
+  const named = withoutInherited([...groupBy(placed, ({ id }) => id).values()].flatMap(nearestOf));
   return named.length > 1 && named.some((transcript) => distanceOf(transcript) === WITHOUT_ID)
     ? withoutUnnamedCopies(named)
     : named;

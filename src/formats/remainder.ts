@@ -1,66 +1,43 @@
 import { isGlobalId, shortHash } from '../common/ids.ts';
 import type { Event } from '../model/event.ts';
 import type { Transcript } from '../model/session.ts';
+import { compareRecords, gistOf, type Likeness, recordedTime, withOwnIds } from './records.ts';
 
 // Two files of one format can share a session's id and yet differ: one was cut or started afresh, or a prompt was undone.
 
-/** What a prompt said or a call did. Other events have none. */
-export function gistOf(event: Event): string | undefined {
-  if (event.kind === 'prompt') return event.text;
-  if (event.kind === 'call') return `${event.tool}\0${event.command ?? event.path ?? event.changes?.[0]?.path ?? ''}`;
-  return undefined;
-}
-
 /** The same words are another record at another time if it has an id of its own, and else under another prompt. */
-function keysOf(events: Event[]): (string | undefined)[] {
-  let turn = '';
-  return events.map((event) => {
-    const gist = gistOf(event);
-    if (event.kind === 'prompt') turn = shortHash(event.text);
-    return gist && `${isGlobalId(event.id) ? event.ts : turn}\0${gist}`;
-  });
+const byWords: Likeness = (event, ts, turn) => {
+  const gist = gistOf(event);
+  return gist ? [`${isGlobalId(event.id) ? ts : turn}\0${gist}`] : undefined;
+};
+
+const firstTime = ({ events }: Transcript): number => events.find(({ ts }) => ts !== undefined)?.ts ?? Infinity;
+const lastPromptTime = ({ events }: Transcript): number => events.findLast(({ kind }) => kind === 'prompt')?.ts ?? 0;
+
+const eventsFor = (main: Transcript, { file, events }: Transcript): Event[] =>
+  file === main.file ? events : events.map((event) => ({ ...event, file: event.file ?? file }));
+
+/** Oldest first. One that lies between the prompts of another was undone in that one's day, whatever came after. */
+function nested(remainders: Transcript[]): Transcript[] {
+  const hosts: { host: Transcript; inner: Transcript[] }[] = [];
+  for (const remainder of remainders.toSorted((a, b) => firstTime(a) - firstTime(b))) {
+    const last = hosts.at(-1);
+    const end = lastPromptTime(remainder);
+    if (last && end > 0 && end < lastPromptTime(last.host)) last.inner.push(remainder);
+    else hosts.push({ host: remainder, inner: [] });
+  }
+  return hosts.map(({ host, inner }) => wovenByTime(host, inner));
 }
 
-/** The prompts and calls of `events` that `known` lacks, with what followed each. */
-function unknownOf(events: Event[], known: Event[]): Event[] {
-  const ids = new Set(known.map(({ id }) => id).filter(isGlobalId));
-  const counts = new Map<string | undefined, number>();
-  for (const key of keysOf(known)) counts.set(key, (counts.get(key) ?? 0) + 1);
-  let isNew = false;
-  const keys = keysOf(events);
-  return events.filter((event, index) => {
-    const key = keys[index];
-    if (key === undefined) return isNew;
-    const left = counts.get(key) ?? 0;
-    counts.set(key, left - 1);
-    isNew = left <= 0 && !ids.has(event.id);
-    return isNew;
-  });
-}
-
-/** A short id names another record in the other file. */
-function withOwnIds(events: Event[], mark: string): Event[] {
-  const short = new Set(events.map(({ id }) => id).filter((id) => !isGlobalId(id)));
-  const marked = (id: string): string => (short.has(id) ? `${id}@${mark}` : id);
-  return events.map((event): Event => {
-    const copy = { ...event, id: marked(event.id) };
-    if (copy.kind === 'rewind') copy.to &&= marked(copy.to);
-    else if (copy.kind === 'interrupt') copy.callId &&= marked(copy.callId);
-    return copy;
-  });
-}
-
-const startOf = ({ events }: Transcript): number => events.find(({ ts }) => ts !== undefined)?.ts ?? Infinity;
-
-/** Puts events in their place by time. Prompts between two of the main file's were undone, since that went on without them. */
-function woven(main: Transcript, remainders: Transcript[]): Transcript {
-  const waiting = remainders
-    .toSorted((a, b) => startOf(a) - startOf(b))
+/** Prompts between two of the main file's were undone, since that went on without them. */
+function wovenByTime(main: Transcript, remainders: Transcript[]): Transcript {
+  if (remainders.length === 0) return main;
+  const waiting = nested(remainders)
     .flatMap((remainder) => {
-      let time = startOf(remainder);
-      return remainder.events.map((event) => {
+      let time = firstTime(remainder);
+      return eventsFor(main, remainder).map((event) => {
         time = event.ts ?? time;
-        return { time, event: remainder.file === main.file ? event : { ...event, file: remainder.file } };
+        return { time, event };
       });
     })
     .sort((a, b) => a.time - b.time);
@@ -82,18 +59,35 @@ function woven(main: Transcript, remainders: Transcript[]): Transcript {
   return { ...main, events: events.concat(waiting.slice(next).map(({ event }) => event)) };
 }
 
+/** Takes the cuts back, the latest first, so that each finds the events that stood before it. */
+function wovenByPlace(main: Transcript, rests: Transcript[]): Transcript {
+  let { events } = main;
+  for (const rest of rests.toSorted((a, b) => (b.cut?.ts ?? 0) - (a.cut?.ts ?? 0))) {
+    const index = rest.cut?.index;
+    events = events.slice(0, index).concat(eventsFor(main, rest), events.slice(index));
+  }
+  return { ...main, events };
+}
+
 /** The first of several tellings of one part, with what the others add to it. */
 export function withRemainders([main, ...others]: [Transcript, ...Transcript[]]): Transcript[] {
-  let known = main.events;
+  let known = main;
   const remainders = others.flatMap((other, index) => {
     // What a file lost is no copy of what it still holds, however alike they read.
-    const events = other.isRest ? other.events : unknownOf(other.events, known);
+    const lacked = other.isRest ? undefined : compareRecords(other, [known], byWords).lacked;
+    const events = other.events.filter((_, at) => lacked?.[at] ?? true);
     if (events.length === 0) return [];
-    known = known.concat(events);
+    known = { ...main, events: known.events.concat(events) };
     return { ...other, events: withOwnIds(events, shortHash(`${other.part} ${index}`)) };
   });
-  const isTimed = main.events.some(({ kind, ts }) => kind === 'prompt' && ts !== undefined);
-  return isTimed && remainders.length > 0 && !main.origin.notRecorded.includes('times')
-    ? [woven(main, remainders)]
-    : [main, ...remainders];
+  if (remainders.length === 0) return [main];
+  const prompts = main.events.filter(({ kind }) => kind === 'prompt');
+  const hasTime = (events: Event[], { origin }: Transcript): boolean =>
+    events.some((event) => recordedTime(event, origin) !== undefined);
+  const isTimed = hasTime(prompts, main);
+  const goesByTime = (remainder: Transcript): boolean =>
+    remainder.cut ? (isTimed || prompts.length === 0) && hasTime(remainder.events, remainder) : isTimed;
+  const untimed = remainders.filter((remainder) => !goesByTime(remainder));
+  const rests = untimed.filter(({ cut }) => cut);
+  return [wovenByPlace(wovenByTime(main, remainders.filter(goesByTime)), rests), ...untimed.filter(({ cut }) => !cut)];
 }

@@ -1,20 +1,33 @@
 import { join } from 'node:path';
-import { unique } from '../common/collections.ts';
+import { groupBy, unique } from '../common/collections.ts';
+import { shortHash } from '../common/ids.ts';
 import { fieldsOf, listOf } from '../common/json.ts';
+import { withoutCopies } from '../formats/copies.ts';
+import { recordedTime } from '../formats/records.ts';
 import type { Transcript } from '../model/session.ts';
 import type { Masked } from './entry.ts';
 import { readStored, writeStored } from './store.ts';
-import { recordedTime } from './vanished.ts';
+import { isUndated, overlapOf, promptMarks, startTime, turnStart } from './undated.ts';
 
 const VERSION = 1;
 const pathIn = (store: string): string => join(store, 'erased.json');
 
-/** What the user erased, by id alone. It keeps a transcript that still exists from being read back in. */
+interface Undated {
+  session: string;
+  /** A hash of its file's path. */
+  file: string;
+  /** Of its prompts, with spaces between. */
+  marks: string;
+}
+
+/** What the user erased, with none of its words. It keeps a transcript that still exists from being read back in. */
 export interface Erased {
   /** When each session was erased. What it does after that is new, and is kept. */
   sessions: Map<string, number>;
   /** Records of those sessions that a fork holds a copy of. */
   records: Set<string>;
+  /** By part, how far those had come whose prompts have no times. */
+  undated: Map<string, Undated>;
 }
 
 export function loadErased(store: string): Erased {
@@ -22,33 +35,83 @@ export function loadErased(store: string): Erased {
   return {
     sessions: new Map(Object.entries(fieldsOf(stored?.sessions)) as [string, number][]),
     records: new Set(listOf(stored?.records) as string[]),
+    undated: new Map(Object.entries(fieldsOf(stored?.undated)) as [string, Undated][]),
   };
 }
 
 export function addErased(store: string, added: Erased): void {
-  const { sessions, records } = loadErased(store);
+  const { sessions, records, undated } = loadErased(store);
+  const isLatest = ({ session }: Undated, of: Erased['sessions'], than: Erased['sessions']): boolean =>
+    (of.get(session) ?? 0) >= (than.get(session) ?? 0);
   writeStored(pathIn(store), VERSION, {
     // Of two times for one session, the later holds.
     sessions: Object.fromEntries([...sessions, ...added.sessions].sort(([, a], [, b]) => a - b)),
     records: unique([...records, ...added.records]),
+    undated: Object.fromEntries([
+      ...undated,
+      ...[...added.undated].filter(([, part]) => isLatest(part, added.sessions, sessions)),
+    ]),
   });
 }
 
-/** An event with no time of its own stays erased: its line could have moved. */
-function scrub(transcript: Transcript, { sessions, records }: Erased): Transcript[] {
-  const until = sessions.get(transcript.id);
-  if (until === undefined && records.size === 0) return [transcript];
-  const events = transcript.events.filter(
-    (event) => (recordedTime(event, transcript.origin) ?? 0) > (until ?? -1) && !records.has(event.id),
-  );
-  if (events.length === 0 && (until !== undefined || transcript.events.length > 0)) return [];
-  return [events.length === transcript.events.length ? transcript : { ...transcript, events, title: undefined }];
+/** Of transcripts that are about to be erased. One that was erased before holds only what came since. */
+export function undatedIn(transcripts: Transcript[], before: Erased): Erased['undated'] {
+  const undated: Erased['undated'] = new Map();
+  for (const [part, tellings] of groupBy(transcripts.filter(isUndated), ({ part }) => part)) {
+    const { id: session, file } = tellings[0] as Transcript;
+    const marks = [before.undated.get(part)?.marks ?? [], withoutCopies(tellings).flatMap(promptMarks)].flat();
+    undated.set(part, { session, file: shortHash(file), marks: marks.join(' ') });
+  }
+  return undated;
 }
 
-/** The same object when nothing in it was erased. */
-export function withoutErased(read: Masked, erased: Erased): Masked {
+/** How many of its prompts an erased part had. In doubt, all. */
+function erasedTurns(marks: string[], erased: string[]): number {
+  if (erased.every((mark, index) => mark === marks[index])) return erased.length;
+  const known = new Set(erased);
+  return marks.includes(erased.at(-1) as string) ? marks.findLastIndex((mark) => known.has(mark)) + 1 : Infinity;
+}
+
+/** The index of the first event that is new for all that it has no time, in a transcript as its file gives it. */
+function firstNewIn(transcript: Transcript, isAtTop: boolean, { sessions, undated }: Erased): number {
+  const own = undated.get(transcript.part);
+  if (own) return turnStart(transcript, erasedTurns(promptMarks(transcript), own.marks.split(' ')));
+  if (sessions.has(transcript.id)) return Infinity;
+  // With the top of its file cut off, an erased conversation comes back under another name.
+  const file = isAtTop && undated.size > 0 && shortHash(transcript.file);
+  const start = file ? (startTime(transcript) ?? 0) : 0;
+  const namesakes = file ? [...undated.values()].filter((part) => part.file === file) : [];
+  const marks = namesakes.length > 0 ? promptMarks(transcript) : [];
+  const turns = namesakes
+    .filter(({ session }) => start <= (sessions.get(session) ?? 0))
+    .reduce((most, part) => Math.max(most, overlapOf(part.marks.split(' '), marks)?.to ?? 0), 0);
+  return turns > 0 ? turnStart(transcript, turns) : 0;
+}
+
+/** An event with no time is no older than the one before it. */
+function scrub(transcript: Transcript, { sessions, records }: Erased, firstNew: number): Transcript[] {
+  const until = sessions.get(transcript.id);
+  if (until === undefined && records.size === 0 && firstNew === 0) return [transcript];
+  let time = 0;
+  const events = transcript.events.filter((event, index) => {
+    const own = recordedTime(event, transcript.origin);
+    time = own ?? time;
+    const isNew = until !== undefined && time > until;
+    return (isNew || (index >= firstNew && (until === undefined || own === undefined))) && !records.has(event.id);
+  });
+  if (events.length === 0 && (until !== undefined || transcript.events.length > 0)) return [];
+  if (events.length === transcript.events.length) return [transcript];
+  return [{ ...transcript, events, title: undefined, erasedUntil: until }];
+}
+
+/** The same object when nothing in it was erased. `isWhole` says that it is as its file gives it, and not as stored. */
+export function withoutErased(read: Masked, erased: Erased, isWhole = false): Masked {
   if (erased.sessions.size === 0) return read;
-  const transcripts = read.transcripts.flatMap((transcript) => scrub(transcript, erased));
+  const transcripts = read.transcripts.flatMap((transcript, index) => {
+    if (isWhole) return scrub(transcript, erased, firstNewIn(transcript, index === 0, erased));
+    const until = erased.sessions.get(transcript.id);
+    return scrub(transcript, erased, until === undefined || until === transcript.erasedUntil ? 0 : Infinity);
+  });
   if (read.transcripts.every((transcript, index) => transcript === transcripts[index])) return read;
   const secrets = transcripts.length > 0 ? read.secrets : [];
   return { ...read, transcripts, secrets, warnings: [], bookmark: undefined };

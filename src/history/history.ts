@@ -28,6 +28,7 @@ import { type Erased, loadErased, withoutErased } from './erased.ts';
 import { knownPasswords, passwordMask, passwordsIn } from './passwords.ts';
 import { canRead, sweepDrafts } from './private-file.ts';
 import { Rivals } from './rivals.ts';
+import { underFormerName } from './undated.ts';
 import { type Parts, partsOf, vanished } from './vanished.ts';
 
 /** Nearly all of a reader's state: lists of record ids. */
@@ -51,6 +52,9 @@ export interface Owner {
   project: Project;
   masker: Masker;
 }
+
+/** No program can set it back, as one can the time of the last write. */
+const changeTimeIn = (stamp: string): number => Number.parseFloat(stamp.split(':')[2] ?? '') || 0;
 
 /** An agent that takes records back leaves whole lines. A crash, a full disk or a broken copy leaves a torn one. */
 const hasNewDamage = (earlier: Masked, read: Masked): boolean =>
@@ -121,14 +125,18 @@ export class History {
       const earlier = entry && bookmark && { ...entry.content, bookmark };
       const read = await readMasked(input, this.owner.masker, from, earlier);
       if (!entry && this.rivals().own(source, read.transcripts)) return undefined;
+      let fresh = this.withoutKnownPasswords(withoutErased(read, this.erased, true));
+      const renamed = entry && underFormerName(fresh.transcripts, entry.content.transcripts);
+      if (renamed) fresh = { ...fresh, transcripts: renamed, bookmark: undefined };
       if (entry && entry.stamp !== stamp) {
         const growth = Number.parseInt(stamp, 10) - Number.parseInt(entry.stamp, 10);
         const wasCut =
+          renamed ||
           (growth <= 0 && hasNewDamage(entry.content, read)) ||
           (this.keepsCutRecords && (growth < 0 || (bookmark && !input.continues(bookmark.cursor))));
-        this.setAside(source, entry, vanished(entry.content.transcripts, partsOf([read]), !wasCut));
+        const lost = vanished(entry.content.transcripts, partsOf([fresh]), !wasCut, changeTimeIn(entry.stamp));
+        this.setAside(source, entry, lost);
       }
-      const fresh = this.withoutKnownPasswords(withoutErased(read, this.erased));
       const checksum = this.write(name, { source, stamp, reader: BUILD, kept: this.keptIn(fresh) }, fresh);
       return { ...fresh, bookmark: undefined, checksum };
     } catch (error) {

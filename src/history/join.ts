@@ -4,6 +4,7 @@ import type { Event, Rewind } from '../model/event.ts';
 import type { Session, Transcript } from '../model/session.ts';
 
 const MAX_NESTING = 100;
+const TOKEN_COUNTS = ['input', 'output', 'cacheRead', 'cacheWrite'] as const;
 
 const firstTime = ({ events, begunTs }: Transcript): number =>
   events.find(({ ts }) => ts !== undefined)?.ts ?? begunTs ?? Number.MAX_SAFE_INTEGER;
@@ -110,7 +111,7 @@ export function joinSessions(transcripts: Transcript[]): Session[] {
           // What follows a copied prompt goes on from the original.
           events.push({ kind: 'rewind', id: `${event.id}#copy`, line: event.line, to: event.id });
         } else if (event.kind === 'usage' && original.kind === 'usage') {
-          original.output = Math.max(original.output, event.output);
+          for (const count of TOKEN_COUNTS) original[count] = Math.max(original[count], event[count]);
         } else if (event.kind === 'call' && original.kind === 'call' && original.outcome === 'unknown') {
           Object.assign(original, {
             outcome: event.outcome,
@@ -128,7 +129,10 @@ export function joinSessions(transcripts: Transcript[]): Session[] {
         part.base === undefined
           ? []
           : [{ kind: 'rewind', id: `${part.part}#base`, line: 1, to: promptAtBase(part, parts) }];
-      return [start, ownEvents(part)];
+      const own = ownEvents(part);
+      // A file that only repeats a stretch of its session does not take the session back there.
+      const isRepeat = part !== first && own.every(({ id }) => id.endsWith('#copy'));
+      return isRepeat ? [start] : [start, own];
     });
     const main = ([] as Event[]).concat(...runs);
     const sides = group.filter(({ subagent }) => subagent).map(ownEvents);

@@ -1,8 +1,8 @@
 import { groupBy } from '../common/collections.ts';
-import { isGlobalId, shortHash } from '../common/ids.ts';
-import { gistOf } from '../formats/remainder.ts';
+import { isGlobalId } from '../common/ids.ts';
+import { compareRecords, gistOf, type Likeness, recordedTime } from '../formats/records.ts';
 import type { Event } from '../model/event.ts';
-import type { Origin, Transcript } from '../model/session.ts';
+import type { Transcript } from '../model/session.ts';
 
 export type Parts = Map<string, Transcript[]>;
 
@@ -12,26 +12,12 @@ export const partsOf = (reads: { transcripts: Transcript[] }[]): Parts =>
     ({ part }) => part,
   );
 
-/** A transcript without times may have been given that of its file's last change. */
-export const recordedTime = ({ ts }: Event, { notRecorded }: Origin): number | undefined =>
-  notRecorded.includes('times') ? undefined : ts;
-
-/**
- * The keys of each event. A short id may be a line number, and another reader may give other ids, so a record is known by
- * its time too, or else by its words and its prompt's. One that has no words has no key, and goes with the record before it.
- */
-function keysOf({ events, origin }: Transcript): string[][] {
-  let turn = '';
-  return events.map((event) => {
-    const { id, kind } = event;
-    const ts = recordedTime(event, origin);
-    const keys = isGlobalId(id) ? [id] : [];
-    if (ts !== undefined) return [...keys, `${kind}@${ts}`];
-    if (kind === 'prompt') turn = shortHash(event.text);
-    const words = kind === 'reply' ? event.text : gistOf(event);
-    return keys.length > 0 || words === undefined ? keys : [`${turn} ${words}`];
-  });
-}
+/** A record that was edited, or that another reader gave another id, keeps its time. Words serve where nothing else does. */
+const byTime: Likeness = (event, ts, turn) => {
+  if (ts !== undefined) return [`${event.kind}@${ts}`];
+  const words = event.kind === 'reply' ? event.text : gistOf(event);
+  return isGlobalId(event.id) || words === undefined ? [] : [`${turn} ${words}`];
+};
 
 /** A cut can fall between a call and its result, or ahead of a response's last count of tokens. */
 function knowsMore(event: Event, left?: Event): boolean {
@@ -41,28 +27,25 @@ function knowsMore(event: Event, left?: Event): boolean {
 
 /**
  * What `earlier` holds and `current` does not. With `wholeOnly`, a conversation of which any record is left counts as
- * rewritten by its agent or owner, and gives nothing.
+ * rewritten by its agent or owner, and gives nothing. `cutTs` orders the cuts of one file.
  */
-export function vanished(earlier: Transcript[], current: Parts, wholeOnly: boolean): Transcript[] {
+export function vanished(earlier: Transcript[], current: Parts, wholeOnly: boolean, cutTs?: number): Transcript[] {
   return earlier.flatMap((transcript) => {
     const successors = current.get(transcript.part);
     if (!successors) return transcript.events.length > 0 || transcript.base !== undefined ? [transcript] : [];
-    const left = successors.flatMap(({ events }) => events);
-    const present = new Set(successors.flatMap(keysOf).flat());
-    const byId = new Map(wholeOnly ? [] : left.map((event) => [`${event.kind} ${event.id}`, event]));
-    let isGone = false;
-    let isAnyLeft = false;
-    const allKeys = keysOf(transcript);
-    const events = transcript.events.filter((event, index) => {
-      const keys = allKeys[index] as string[];
-      if (keys.length > 0) isGone = !keys.some((key) => present.has(key));
-      isAnyLeft ||= keys.length > 0 && !isGone;
-      return isGone || knowsMore(event, byId.get(`${event.kind} ${event.id}`));
-    });
-    if (events.length === 0 || (wholeOnly && isAnyLeft)) return [];
-    if (!isAnyLeft) return [{ ...transcript, events, isRest: true }];
+    const { lacked, isAnyHeld } = compareRecords(transcript, successors, byTime);
+    const left = wholeOnly ? [] : successors.flatMap(({ events }) => events);
+    const byId = new Map(left.map((event) => [`${event.kind} ${event.id}`, event]));
+    const events = transcript.events.filter(
+      (event, index) => lacked[index] || knowsMore(event, byId.get(`${event.kind} ${event.id}`)),
+    );
+    if (events.length === 0 || (wholeOnly && isAnyHeld)) return [];
+    const index = lacked.includes(true) ? lacked.indexOf(true) : lacked.length;
+    const rest: Transcript = { ...transcript, events, isRest: true };
+    if (cutTs !== undefined) rest.cut = { index, ts: cutTs };
+    if (!isAnyHeld) return [rest];
     // Its start is left in the file, so the rest goes on from there, and no time but a recorded one may place it.
-    const rest = events.map((event) => ({ ...event, ts: recordedTime(event, transcript.origin) }));
-    return [{ ...transcript, events: rest, isRest: true, base: undefined, begunTs: undefined }];
+    const dated = events.map((event) => ({ ...event, ts: recordedTime(event, transcript.origin) }));
+    return [{ ...rest, events: dated, base: undefined, begunTs: undefined }];
   });
 }

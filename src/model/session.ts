@@ -56,6 +56,10 @@ export interface Transcript extends Conversation {
   begunTs?: number;
   /** It holds only what its file has lost. */
   isRest?: true;
+  /** Of a rest: how many events stood before it, and when the file last held it. */
+  cut?: { index: number; ts: number };
+  /** It holds only what came after the erasure of this time. */
+  erasedUntil?: number;
   /** Its file is no longer there. */
   isGone?: true;
 }

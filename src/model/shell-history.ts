@@ -7,10 +7,6 @@ export interface CommandTable {
   file: string;
   /** `foreign` is a log that another tool wrote, which is not masked. */
   source: 'transcript' | 'log' | 'foreign';
-  /** As an origin's. Of two tellings of one session, the nearer counts. */
-  distance?: number;
-  /** Its transcript is no longer there. */
-  isGone?: true;
   /** The folder that the session started in. */
   cwd: string;
   commands: string[];

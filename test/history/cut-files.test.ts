@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, rmSync, truncateSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { EXCHANGES, STORES, talk, uuid, WRITERS } from '../support/agent-files.ts';
+import { EXCHANGES, jsonLines, STORES, talk, uuid, WRITERS } from '../support/agent-files.ts';
 import { sandbox } from '../support/sandbox.ts';
 
 // The history keeps what a file has lost beside what it still holds, and a run must join the two.
@@ -58,6 +58,40 @@ describe('a transcript with no times or ids', () => {
     expect(await storyOf(box)).toEqual(whole(PROMPTS.slice(1)));
     save(box, ['Start a blog']);
     expect(await storyOf(box)).toEqual(whole([...PROMPTS.slice(1), 'Start a blog']));
+  });
+
+  test('keeps its order and all its commands when it is started afresh twice', async () => {
+    const box = sandbox();
+    for (const prompts of [PROMPTS.slice(0, 1), PROMPTS.slice(1, 4), PROMPTS.slice(4)]) {
+      save(box, prompts);
+      await box.run(['commands']);
+    }
+    expect(await storyOf(box)).toEqual(whole(PROMPTS));
+    for (let run = 0; run < 2; run++)
+      expect((await box.run(['commands'])).stdout.match(/npm test/g)).toHaveLength(PROMPTS.length);
+  });
+
+  test('keeps what it adds after it was erased, until it is erased again', async () => {
+    const box = sandbox();
+    const erase = () => box.run(['history', 'erase', '--yes', '--session', uuid(1)]);
+    const prompts = ['Go on', 'Plan the walrus merger', 'Go on'];
+    for (const added of [['Go on', 'Add a cart'], ['Add a footer']]) {
+      save(box, prompts);
+      await erase();
+      save(box, prompts.concat(added));
+      for (let run = 0; run < 2; run++) expect((await storyOf(box)).map(([text]) => text)).toEqual(added);
+      prompts.push(...added);
+    }
+    expect(Object.values(box.files('../.local')).join()).not.toMatch(/walrus|cart/);
+  });
+
+  test('stays erased when prompts are put above the erased ones', async () => {
+    const box = sandbox();
+    save(box, PROMPTS.slice(2));
+    await box.run(['history', 'erase', '--yes', '--project']);
+    save(box, PROMPTS);
+    await box.run();
+    expect(Object.values(box.files('../.local')).join()).not.toContain('Add page');
   });
 
   test('stays erased when its file is touched', async () => {
@@ -125,6 +159,31 @@ describe('a prompt that was undone between two states of a file', () => {
     expect(await storyOf(box)).toEqual(story);
   });
 
+  test.each(['geminiJson', 'geminiLog'])('stays abandoned when its %s is started afresh', async (name) => {
+    const box = sandbox();
+    for (const kept of [[0, 1, 2], [0], [0, 3], [4]]) {
+      const { messages, ...header } = JSON.parse(state(box, kept));
+      const file = PLACES.geminiLog(box);
+      if (name === 'geminiLog') box.write(file, jsonLines([header, ...messages]));
+      else box.write(file.slice(0, -1), state(box, kept));
+      await box.run(['watch', '--once']);
+    }
+    expect(await storyOf(box)).toEqual([...story, [PROMPTS[4], 'accepted', 1]]);
+  });
+
+  test('stays abandoned when a log that rewound it is started afresh', async () => {
+    const box = sandbox();
+    const [[, first], [, undone], [header, next], [, last]] = [[0], [1, 2], [3], [4]].map((kept) => {
+      const { messages, ...fields } = JSON.parse(state(box, kept));
+      return [fields, messages];
+    });
+    for (const records of [[...first, ...undone, { $rewindTo: undone[0].id }, ...next], last]) {
+      box.write(PLACES.geminiLog(box), jsonLines([header, ...records]));
+      await box.report();
+    }
+    expect(await storyOf(box)).toEqual([...story, [PROMPTS[4], 'accepted', 1]]);
+  });
+
   test('is not, where the file was started afresh, even twice', async () => {
     const box = sandbox();
     for (const kept of [[0, 1], [2, 3], [4]]) {
@@ -132,6 +191,38 @@ describe('a prompt that was undone between two states of a file', () => {
       await box.report();
     }
     expect(await storyOf(box)).toEqual(whole(PROMPTS));
+  });
+});
+
+describe('an aider history', () => {
+  const HEAD = '# aider chat started at 2026-05-01 10:00:00\n\n';
+  const LATER = '# aider chat started at 2026-05-02 10:00:00\n\n#### Start a blog\n\nok\n\n> Running ls\n';
+  const turns = (...kept) => kept.map((index) => `#### ${PROMPTS[index]}\n\nDone.\n\n> Running npm test\n\n`).join('');
+  const ALL = HEAD + turns(0, 1, 2, 3, 4);
+
+  test.each([
+    ['at its end', ['watch', '--once'], [ALL, HEAD + turns(0, 1), HEAD + turns(0)]],
+    ['at its end, by less the first time', ['watch', '--once'], [ALL, HEAD + turns(0, 1, 2, 3), HEAD + turns(0)]],
+    ['below its heading', ['watch', '--once'], [ALL, HEAD + turns(1, 2, 3, 4), HEAD + turns(4)]],
+    ['at its top', ['watch', '--once'], [ALL, turns(1, 2, 3, 4), turns(4)]],
+    ['at its top, with no watch', [], [ALL, turns(2, 3, 4), turns(3, 4)]],
+  ])('keeps its order when it is cut twice %s', async (_, args, states) => {
+    const box = sandbox();
+    for (const text of states) {
+      box.write('.aider.chat.history.md', text + LATER);
+      await box.run(args);
+    }
+    expect(await storyOf(box)).toEqual(whole([...PROMPTS, 'Start a blog']));
+    expect((await box.report()).sessions).toHaveLength(2);
+    expect((await box.run(['commands'])).stdout.match(/npm test/g)).toHaveLength(PROMPTS.length);
+  });
+
+  test('stays erased when its top is cut off', async () => {
+    const box = sandbox();
+    box.write('.aider.chat.history.md', ALL);
+    await box.run(['history', 'erase', '--yes', '--project']);
+    box.write('.aider.chat.history.md', turns(3, 4) + LATER);
+    expect(await storyOf(box)).toEqual(whole(['Start a blog']));
   });
 });
 

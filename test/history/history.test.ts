@@ -320,7 +320,7 @@ describe('history erase', () => {
     expect([code, stderr, everything()]).toEqual([2, expect.stringContaining('--yes'), before]);
   });
 
-  test('an aider run stays erased when lines come above or below it, and the next run is kept', async () => {
+  test('an aider run stays erased when lines come above or below it, and what follows is kept', async () => {
     const box = sandbox();
     const run = (day, prompt) => `# aider chat started at 2026-12-0${day} 10:00:00\n\n#### ${prompt}\n\nok\n\n`;
     const erased = run(2, 'Plan the walrus merger');
@@ -328,9 +328,9 @@ describe('history erase', () => {
     await box.run(['history', 'erase', '--yes', '--project']);
     box.write(
       '.aider.chat.history.md',
-      `${run(1, 'Add a cart')}${erased}#### More walrus\n\nok\n\n${run(3, 'Add a footer')}`,
+      `${run(1, 'Add a cart')}${erased}#### Add a logo\n\nok\n\n${run(3, 'Add a footer')}`,
     );
-    expect(promptsIn(await box.report())).toEqual(['Add a cart', 'Add a footer']);
+    expect(promptsIn(await box.report())).toEqual(['Add a cart', 'Add a logo', 'Add a footer']);
   });
 
   test.each(['lib', '.'])('in %s, also erases from the repository around or within', async (place) => {

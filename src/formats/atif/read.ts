@@ -65,10 +65,16 @@ function transcriptOf({ root, input, lineOf, parent: starter }: Trajectory, cont
   if (agent.name === 'claude-code') nameTurns(recorder.events);
   const id = stringOf(root.session_id ?? root.trajectory_id);
   const name = stringOf(agent.name);
-  const opening = steps.slice(0, 3).map(({ message, timestamp }) => textOf(message).slice(-500) + wordOf(timestamp));
-  const mark = shortHash(`${wordOf(root.trajectory_id)}${wordOf(continuation)}${opening}`);
   // Some agents give every run the same word for an id.
   const isShared = id !== undefined && !/\d/.test(id) && !continuation && !root.continued_trajectory_ref;
+  // Every saved state of a run begins with its task. With no time or id, only the answer tells two runs of one task apart.
+  const task = steps.findIndex(({ source, is_copied_context: isCopied }) => source !== 'system' && !isCopied);
+  const isDated = Boolean(steps[task]?.timestamp);
+  const isToldByTask = task >= 0 && (isDated || (id !== undefined && !isShared));
+  const opening = (isToldByTask ? steps.slice(task, task + 1) : steps.slice(0, 3)).map(
+    ({ message, timestamp }) => textOf(message).slice(-500) + wordOf(timestamp),
+  );
+  const mark = shortHash(`${wordOf(root.trajectory_id)}${wordOf(continuation)}${opening}`);
   return recorder.finish(name ? { ...ORIGINS.atif, agent: `${shortName(name)} (ATIF)` } : ORIGINS.atif, {
     id: parent ?? (isShared ? `${id}-${mark}` : id),
     // A continuation has its run's session id.

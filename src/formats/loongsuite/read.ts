@@ -1,4 +1,5 @@
 import { sumBy, unique } from '../../common/collections.ts';
+import { isGlobalId, shortHash } from '../../common/ids.ts';
 import { countOf, type Fields, fieldsOf, listOf, parseJson, stringOf } from '../../common/json.ts';
 import type { Usage } from '../../model/event.ts';
 import type { Reader } from '../../model/format.ts';
@@ -14,6 +15,7 @@ import { momentOf, outcomeNamed, outcomeOfStatus, resultText } from '../role-mes
 import { recordUserText, typedText } from '../wording.ts';
 
 const BOOKKEEPING = new Set(['skill.use', 'tool.approve', 'guardrail.evaluation', 'agent.invoke', 'agent.result']);
+const PLACING_IDS = ['time_unix_nano', 'gen_ai.turn.id', 'gen_ai.response.id', 'gen_ai.tool.call.id'];
 const UNUSED = ['gen_ai.system_instructions', 'gen_ai.tool.definitions'];
 
 interface Logged {
@@ -70,8 +72,42 @@ class SessionReader {
   private readonly log: Logged[];
   private lastResponses: Map<unknown, Fields> | undefined;
 
-  constructor(log: Logged[]) {
+  private readonly session: string;
+  private readonly seen = new Set<string>();
+  private place: Parameters<Recorder['at']> = [1];
+
+  constructor(log: Logged[], session: string) {
     this.log = log;
+    this.session = shortHash(session);
+  }
+
+  /** An id that is the same in every log that holds the thing, since the logs of one session can overlap. */
+  private idOf(kind: string, name: unknown): string {
+    return `${this.session}-${shortHash(`${kind} ${name}`)}`;
+  }
+
+  /** Logs that were joined into one hold their common events twice. */
+  private isNew(key: string): boolean {
+    return this.seen.size < this.seen.add(key).size;
+  }
+
+  private eventId(event: Fields, name: string): string {
+    const own = wordOf(event['event.id']);
+    if (isGlobalId(own)) return own;
+    const words = own ? '' : JSON.stringify(event['gen_ai.output.messages'] ?? event['gen_ai.tool.call.arguments']);
+    const ids = PLACING_IDS.map((key) => wordOf(event[key]));
+    return this.idOf(name, `${own} ${ids} ${words}`);
+  }
+
+  /** A log that starts in mid-turn names the same turn by another event. */
+  private recordTurn({ 'gen_ai.turn.id': turn, 'event.id': own }: Fields, record: () => void): void {
+    const { recorder } = this;
+    const [line, ts] = this.place;
+    const first = recorder.events.length;
+    if (turn !== undefined) recorder.at(line, ts, this.idOf('turn', turn));
+    record();
+    for (const made of recorder.events.slice(first)) if (made.kind === 'prompt') made.recordId = stringOf(own);
+    if (turn !== undefined) recorder.at(...this.place);
   }
 
   /** False for an event of no known name. */
@@ -79,11 +115,13 @@ class SessionReader {
     const { recorder } = this;
     const name = nameOf(event);
     const isSubagent = event['gen_ai.agent.scope'] === 'subagent' || event['gen_ai.agent.parent.invocation.id'];
-    recorder.at(line, momentOf(nanos / 1e6), event['event.id']).subagent = Boolean(isSubagent) || undefined;
+    this.place = [line, momentOf(nanos / 1e6), this.eventId(event, name)];
+    recorder.at(...this.place).subagent = Boolean(isSubagent) || undefined;
     const model = stringOf(event['gen_ai.response.model'] ?? event['gen_ai.request.model']);
     if (model && model !== 'unknown') this.model = model;
     // The collector makes this call up for a skill that the person started.
     if (event['gen_ai.tool.name'] === 'load_skill' && event['gen_ai.tool.type'] === 'extension') return true;
+    if (event['event.id'] && event.time_unix_nano && !this.isNew(`${this.place[2]} ${name} ${nanos}`)) return true;
     if (name === 'llm.request' && event['gen_ai.agent.type'] === 'claude-code') this.addNotes(event);
     if (name === 'llm.response' || name === 'tool.call') this.openTurn(event);
     if (name === 'other' || name === 'agent.input' || name === 'llm.request') this.addInput(event);
@@ -103,7 +141,7 @@ class SessionReader {
     const turn = event['gen_ai.turn.id'] ?? words;
     if (words === undefined || this.turns.has(turn)) return;
     this.turns.add(turn);
-    recordUserText(this.recorder, words);
+    this.recordTurn(event, () => recordUserText(this.recorder, words));
   }
 
   /** What a person typed while allowing a call is sent with its result. */
@@ -113,10 +151,11 @@ class SessionReader {
   }
 
   /** With content capture off a turn has no text, and its work still needs a prompt to stand under. */
-  private openTurn({ 'gen_ai.turn.id': turn }: Fields): void {
+  private openTurn(event: Fields): void {
+    const turn = event['gen_ai.turn.id'];
     if (turn === undefined || this.recorder.subagent || this.turns.has(turn)) return;
     this.turns.add(turn);
-    this.recorder.prompt(`[prompt ${this.turns.size}: its text was not recorded]`);
+    this.recordTurn(event, () => this.recorder.prompt(`[prompt ${this.turns.size}: its text was not recorded]`));
   }
 
   private addResponse(event: Fields): void {
@@ -127,6 +166,7 @@ class SessionReader {
     const messages = messagesIn(event['gen_ai.output.messages']);
     // A response that is split over events repeats its tokens.
     this.responses.set(id, usage);
+    if (id !== event) usage.id = this.idOf('response', id);
     usage.cacheRead = Math.max(usage.cacheRead, count('cache_read.input'));
     usage.cacheWrite = Math.max(usage.cacheWrite, count('cache_creation.input'));
     usage.input = Math.max(usage.input, uncached(count('input'), usage.cacheRead + usage.cacheWrite));
@@ -164,6 +204,9 @@ class SessionReader {
     const id = event['gen_ai.tool.call.id'];
     if (this.recorder.callWith(id)?.outcome === 'unknown') return;
     recordForeignCall(this.recorder, id, event['gen_ai.tool.name'], event['gen_ai.tool.call.arguments'], this.model);
+    const call = this.recorder.callWith(id);
+    // A short id may be given again in each step.
+    if (call && !isGlobalId(call.id)) call.id = `${this.place[2]}#call`;
   }
 
   private addResult(event: Fields): void {
@@ -193,7 +236,10 @@ export const readLoongSuite: Reader = (input, context) => {
     sessions.get(id)?.push(logged) ?? sessions.set(id, [logged]);
   });
   const transcripts = [...sessions].map(([id, log]): Transcript => {
-    const reader = new SessionReader(log.sort((a, b) => a.nanos - b.nanos));
+    const reader = new SessionReader(
+      log.sort((a, b) => a.nanos - b.nanos),
+      wordOf(id) || input.name,
+    );
     for (const logged of log) if (!reader.add(logged)) context.unknown(nameOf(logged.event));
     const first = (key: string): string | undefined => stringOf(log.find(({ event }) => event[key])?.event[key]);
     const agent = shortName(first('gen_ai.agent.type') ?? '');

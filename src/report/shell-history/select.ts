@@ -77,28 +77,13 @@ function dropCopies(selections: Selection[]): void {
   }
 }
 
-const hasOutlived = (far: CommandTable, near: CommandTable): boolean =>
-  far.distance === 1 && !far.isGone && near.isGone === true && far.commands.length > near.commands.length;
-
-/** As `formats/copies.ts` chooses among the tellings of a session, but by their commands alone. */
-function isBetter(other: CommandTable, table: CommandTable): boolean {
-  const lead = (table.distance ?? Number.NaN) - (other.distance ?? Number.NaN);
-  if (other.session !== table.session || other.commands.length === 0) return false;
-  return lead > 0 ? !hasOutlived(table, other) : lead < 0 && hasOutlived(other, table);
-}
-
 const RANK = { transcript: 0, log: 1, foreign: 2 };
 
 /** The commands that a query asks for. One that a transcript and a log both hold is taken once, with its outcome. */
 export function selectCommands({ root, tables }: ProjectCommands, query: CommandQuery, mask: Mask): Selection[] {
   const byShortId = groupBy(tables, ({ session }) => shortId(session));
   const selections = tables.map((table): Selection => {
-    if (table.source === 'transcript') {
-      const isRetold =
-        (table.distance || table.isGone) &&
-        byShortId.get(shortId(table.session))?.some((other) => isBetter(other, table));
-      return { root, table, rows: isRetold ? [] : rowsOf(table, query) };
-    }
+    if (table.source === 'transcript') return { root, table, rows: rowsOf(table, query) };
     const related = (byShortId.get(table.session.slice(0, 8)) ?? []).filter(
       ({ session, source }) =>
         RANK[source] < RANK[table.source] && (table.session.length === 8 || fileId(session) === table.session),

@@ -1,0 +1,67 @@
+import { isGlobalId, shortHash } from '../common/ids.ts';
+import type { Event, Prompt, Reply } from '../model/event.ts';
+import type { Transcript } from '../model/session.ts';
+import { startOf, withOwnIds } from './records.ts';
+
+// A fork repeats its original's turns. Where its records have no ids that say so, their words must.
+
+interface Turn {
+  prompt: Prompt;
+  index: number;
+  answer?: Reply;
+}
+
+function turnsOf(events: Event[]): Turn[] {
+  const turns: Turn[] = [];
+  for (const [index, event] of events.entries()) {
+    const turn = turns.at(-1);
+    if (event.kind === 'prompt') turns.push({ prompt: event, index });
+    else if (event.kind === 'reply' && turn) turn.answer ??= event;
+  }
+  return turns;
+}
+
+const wordsOf = ({ prompt, answer }: Turn): string => `${startOf(prompt.text)}\0${startOf(answer?.text ?? '')}`;
+
+/** Each turn that it begins with becomes a copy of the original's prompt and first answer, known by their ids. */
+function withOriginalIds(fork: Transcript, original: Transcript): Transcript {
+  const own = turnsOf(fork.events);
+  const copied: Event[] = [];
+  let next = 0;
+  // The original also holds turns that were undone or summarised before the fork.
+  for (const theirs of turnsOf(original.events)) {
+    const turn = own[next];
+    if (!turn || wordsOf(turn) !== wordsOf(theirs)) continue;
+    copied.push({ ...turn.prompt, id: theirs.prompt.id });
+    if (turn.answer && theirs.answer) copied.push({ ...turn.answer, id: theirs.answer.id });
+    next++;
+  }
+  return next === 0 ? fork : { ...fork, events: copied.concat(fork.events.slice(own[next]?.index ?? Infinity)) };
+}
+
+const isUnnamedFork = ({ forkedFrom, subagent, origin, events }: Transcript): boolean =>
+  forkedFrom !== undefined &&
+  !subagent &&
+  origin.distance !== undefined &&
+  events.some(({ kind, id }) => kind === 'prompt' && !isGlobalId(id));
+
+export function withoutInherited(transcripts: Transcript[]): Transcript[] {
+  const forks = new Set(transcripts.filter(isUnnamedFork));
+  if (forks.size === 0) return transcripts;
+  const byId = new Map(transcripts.flatMap((transcript) => (transcript.subagent ? [] : [[transcript.id, transcript]])));
+  const originals = new Set([...forks].map(({ forkedFrom }) => forkedFrom));
+  const done = new Map<Transcript, Transcript>();
+  function settled(transcript: Transcript): Transcript {
+    if (done.has(transcript)) return done.get(transcript) as Transcript;
+    const { id, part, events, forkedFrom = '' } = transcript;
+    const named = originals.has(id)
+      ? { ...transcript, events: withOwnIds(events, shortHash(id) + shortHash(part)) }
+      : transcript;
+    // Set ahead, since damaged summaries can make a ring of forks.
+    done.set(transcript, named);
+    const original = forks.has(transcript) && forkedFrom !== id && byId.get(forkedFrom);
+    if (original) done.set(transcript, withOriginalIds(named, settled(original)));
+    return settled(transcript);
+  }
+  return transcripts.map(settled);
+}
