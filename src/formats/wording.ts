@@ -24,7 +24,7 @@ export function outcomeOfText(text: string, otherwise: Outcome = 'ok'): Outcome 
 }
 
 /** What the person typed when declining. */
-export function declineReason(text: string): string {
+function declineReason(text: string): string {
   const marker = /(?:[Tt]he user said|for the rejection|with the following feedback|User feedback):\s/.exec(text);
   const said = marker ? text.slice(marker.index + marker[0].length) : '';
   // Gemini CLI and Claude Code put a note of their own behind it.

@@ -101,7 +101,7 @@ function scrub(transcript: Transcript, { sessions, records }: Erased, firstNew: 
   });
   if (events.length === 0 && (until !== undefined || transcript.events.length > 0)) return [];
   if (events.length === transcript.events.length) return [transcript];
-  return [{ ...transcript, events, title: undefined, erasedUntil: until }];
+  return [{ ...transcript, events, title: undefined, begunTs: startTime(transcript), erasedUntil: until }];
 }
 
 /** The same object when nothing in it was erased. `isWhole` says that it is as its file gives it, and not as stored. */

@@ -45,7 +45,10 @@ describe.each([
 });
 
 test('LoongSuite logs that were joined into one count their common events once', async () => {
-  const log = recordsOf(WRITERS.loongSuite(saying(PROMPTS))).map((event, index) => ({ ...event, 'event.id': `e${index}` }));
+  const log = recordsOf(WRITERS.loongSuite(saying(PROMPTS))).map((event, index) => ({
+    ...event,
+    'event.id': `e${index}`,
+  }));
   expect(await essenceOf([jsonLines([...log.slice(0, 15), ...log.slice(5)])])).toEqual(WHOLE);
 });
 

@@ -8,7 +8,7 @@ import { ORIGINS } from '../origins.ts';
 import { Recorder } from '../recorder.ts';
 import { momentOf, outcomeOfStatus } from '../role-messages.ts';
 import { textOf } from '../tools.ts';
-import { declineReason, typedText } from '../wording.ts';
+import { recordResult, typedText } from '../wording.ts';
 import { describe } from './folder.ts';
 import { grokOutcome, isDeclinedWithWords, notesIn } from './outcome.ts';
 import { tokensOfTurn } from './tokens.ts';
@@ -182,11 +182,9 @@ class UpdateReader {
     const outcome = timedOut ? 'timeout' : ranWell ? stated : grokOutcome(text, stated);
     const call = this.calls.get(toolCallId);
     this.turn.running.delete(call);
-    this.at(place).result(call, outcome, text, exitCode);
+    recordResult(this.at(place), call, outcome, text, exitCode);
     if (call?.verb === 'ask') this.recorder.prompt(notesIn(text), 'answer');
-    if (outcome !== 'declined') return;
-    this.turn.wasDeclined = isDeclinedWithWords(text);
-    this.recorder.prompt(declineReason(text), 'decline');
+    if (outcome === 'declined') this.turn.wasDeclined = isDeclinedWithWords(text);
   }
 
   private addTask({ task_id: task, tool_call_id: id }: Fields): void {

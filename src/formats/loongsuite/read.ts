@@ -83,7 +83,7 @@ class SessionReader {
 
   /** An id that is the same in every log that holds the thing, since the logs of one session can overlap. */
   private idOf(kind: string, name: unknown): string {
-    return `${this.session}-${shortHash(`${kind} ${name}`)}`;
+    return `${this.session}-${shortHash(`${kind} ${typeof name === 'string' ? name : JSON.stringify(name)}`)}`;
   }
 
   /** Logs that were joined into one hold their common events twice. */
