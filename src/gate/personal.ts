@@ -30,30 +30,52 @@ export const homeOf = (cwd: string | undefined): string | undefined =>
   /^(?:\/(?:var\/)?home\/[^/]+|\/Users\/[^/]+|\/root(?=\/|$)|[A-Za-z]:[\\/]Users[\\/][^\\/]+)/.exec(cwd ?? '')?.[0];
 
 /** An escape, a colour code, a flag such as `-I`, a side of a diff, and the mounts that hold the same home. */
-const LEADS_A_PATH = /(?:\\.|\[[\d;]*m|\s(?:-[A-Za-z]|[ab])|\/mnt|\/Volumes\/Data)$/;
+const LEADS_A_PATH = /(?:\\.|%2F|\[[\d;]*m|\s(?:-[A-Za-z]|[ab])|\/mnt|\/Volumes\/Data)$/;
 
-/** Writes `~` for each home folder, also as Windows, JSON and Claude Code's folder names spell it. */
-export function homesPass(homes: Iterable<string>): Rewriter {
-  const spellings = [...homes].flatMap((home) => {
-    const [, drive, rest = ''] = /^(?:([A-Za-z]):)?(.*?)[\\/]*$/s.exec(home) ?? [];
-    if (rest.length < 2) return [];
-    const parts = rest.split(/[\\/]/).map(literal);
-    const dashed = home.replace(/[^a-zA-Z0-9]/g, '-');
-    // `</root>`, `@/root` and `--root-dir` name no home.
-    if (!drive) return [`${home === '/root' ? '(?<![<@*})])' : ''}${parts.join('/')}`, `(?<!-)${dashed}(?=-)`];
+/** The rest of an agent's folder for a project, and a file in it. */
+const NAMES_A_FILE = /^[\w%.-]{0,255}(?:[\\/]{1,4}[\w.-]{1,100}){1,4}\.[a-z]{2,5}(?![\w/\\-])/;
+
+/** As Windows, JSON and file addresses spell a home folder, and as agents put it into the name of a project's folder. */
+function spellingsOf(home: string): { paths: string[]; names: string[] } {
+  const [, drive, rest = ''] = /^(?:([A-Za-z]):)?(.*?)[\\/]*$/s.exec(home) ?? [];
+  if (rest.length < 2) return { paths: [], names: [] };
+  const parts = rest.split(/[\\/]/);
+  const dashed = rest.replace(/[^a-zA-Z0-9]/g, '-');
+  // The round trip drops a lone surrogate, which could not be encoded.
+  const encoded = `${parts.map((part) => literal(encodeURIComponent(`${Buffer.from(part)}`))).join('%(?:2F|5C)')}(?![\\w.-])`;
+  if (drive) {
     const letter = `[${drive.toLowerCase()}${drive.toUpperCase()}]`;
-    return [`(?:${letter}:|/${letter})${parts.join('[\\\\/]{1,4}')}`, `${dashed}(?=-)`];
-  });
-  if (spellings.length === 0) return () => [];
-  const pattern = new RegExp(spellings.sort((a, b) => b.length - a.length).join('|'), 'g');
+    return {
+      paths: [`(?:${letter}(?::|%3A)|/${letter})${parts.map(literal).join('[\\\\/]{1,4}')}`],
+      names: [`${letter}-?${dashed}(?![A-Za-z0-9])`, `${letter}%3A${encoded}`],
+    };
+  }
+  // `</root>`, `@/root`, `--root-dir` and `-root x` name no home.
+  if (rest === '/root') return { paths: ['(?<![<@*})])/root'], names: ['(?<!-)-root(?=[-/])'] };
+  return {
+    paths: [parts.map(literal).join('/')],
+    names: [`(?:(?<!-)-|(?<=projects/))${dashed.slice(1)}(?![A-Za-z0-9])`, encoded],
+  };
+}
+
+/**
+ * Writes `~` for each home folder. No shell expands that inside a folder's name, so on the way to a file it writes `*`:
+ * the path of a transcript can then be opened as it is cited.
+ */
+export function homesPass(homes: Iterable<string>): Rewriter {
+  const spellings = [...homes].sort((a, b) => b.length - a.length).map(spellingsOf);
+  const [paths, names] = [spellings.flatMap((own) => own.paths), spellings.flatMap((own) => own.names)];
+  if (paths.length === 0) return () => [];
+  const pattern = new RegExp(`${paths.join('|')}|(${names.join('|')})`, 'g');
   return (text) => {
     const replacements: Replacement[] = [];
-    for (const { 0: home, index: start } of text.matchAll(pattern)) {
+    for (const { 0: home, 1: name, index: start } of text.matchAll(pattern)) {
       const end = start + home.length;
-      const isPartOfName = /^(?:\w|[.-]\w)/.test(text.slice(end, end + 2)) && home.at(0) !== '-' && home.at(1) !== '-';
+      const isPartOfName = !name && /^(?:\w|[.-]\w)/.test(text.slice(end, end + 2));
       const isPartOfPath =
         /[\w.~]/.test(text.charAt(start - 1)) && !LEADS_A_PATH.test(text.slice(Math.max(0, start - 16), start));
-      if (!isPartOfName && !isPartOfPath) replacements.push({ start, end, text: '~' });
+      if (isPartOfName || isPartOfPath) continue;
+      replacements.push({ start, end, text: name && NAMES_A_FILE.test(text.slice(end, end + 700)) ? '*' : '~' });
     }
     return replacements;
   };

@@ -46,12 +46,20 @@ test.each([
   ['--- a/home/dev/x', '--- a~/x'],
   ['\x1b[1m/home/dev/x', '\x1b[1m~/x'],
   ['cd /root/x', 'cd ~/x'],
+  ['/home/dev/.claude/projects/-home-dev-shop/a1.jsonl:7', '~/.claude/projects/*-shop/a1.jsonl:7'],
+  ['/home/dev/.claude/projects/-home-dev/a1/subagents/b.jsonl', '~/.claude/projects/*/a1/subagents/b.jsonl'],
+  ['.cursor/projects/home-dev-shop/agent-transcripts/a/a.jsonl', '.cursor/projects/*-shop/agent-transcripts/a/a.jsonl'],
+  ['.grok/sessions/%2Fhome%2Fdev%2Fshop/a/updates.jsonl', '.grok/sessions/*%2Fshop/a/updates.jsonl'],
+  ['rm -r projects/-home-dev-shop/a1 projects/-home-dev', 'rm -r projects/~-shop/a1 projects/~'],
+  ['projects\\C--Users-dev-shop\\a.jsonl c-Users-dev-shop', 'projects\\*-shop\\a.jsonl ~-shop'],
+  ['file:///c%3A/Users/dev/shop C%3A%5CUsers%5Cdev%5Cshop', 'file:///~/shop ~%5Cshop'],
+  ['-home-developer %2Fhome%2Fdeveloper home-dev-box', '-home-developer %2Fhome%2Fdeveloper home-dev-box'],
   ...['pkg@1.2.0-rc.next', 'logo@3x.avif', 'x@self.weight', '</root>', 'tsc --root-dir', 'src/home/dev/x'].map(
     (harmless) => [harmless, harmless],
   ),
 ])('%j passes as %j', (text, passed) => {
   const { gate } = openContext({}, sandbox().machine);
-  gate.learn([{ cwd: '/home/dev/shop' }, { cwd: '/root/shop' }], []);
+  gate.learn([{ cwd: '/home/dev/shop' }, { cwd: '/root/shop' }, { cwd: 'C:\\Users\\dev\\shop' }], []);
   expect(gate.pass(text)).toBe(passed);
 });
 
