@@ -10,6 +10,7 @@ import { type Deed, type Deeds, wasDone } from '../deed.ts';
 import { says, speechOf } from '../phrases.ts';
 import { findsNoFault, forceOf, isPlain, PASTED, PLAIN, speaksOfShipping } from './cues.ts';
 import { ofDecline } from './declines.ts';
+import { flaggedBy } from './flagged.ts';
 import { topicsIn, topicsOf } from './topics.ts';
 
 /** Something that went wrong once, with the work on both sides of it. */
@@ -22,6 +23,8 @@ export interface Mistake {
   /** The one deed that was declined or flagged, where it is known. */
   culprit?: Deed;
   accepted: Deed[];
+  /** Taken out of `accepted`, since a finding is about them. What the user let stand must still pass a check. */
+  flawed?: Deed[];
   words?: string;
   /** The turn that has those words, if they are a correction. */
   correction?: Turn;
@@ -139,6 +142,11 @@ export function findMistakes({ turns, chains, risks, hallucinations }: Analysis,
   for (const hallucination of hallucinations.findings) {
     const flagged = ofFlagged(turnOf.get(hallucination.nodeId), hallucination.callId, deeds);
     if (flagged) mistakes.push({ ...flagged, hallucination, type: 'hallucinated_file_or_path' });
+  }
+  const isFlagged = flaggedBy(hallucinations.findings, alarms);
+  for (const mistake of mistakes) {
+    mistake.flawed = mistake.accepted.filter(isFlagged);
+    if (mistake.flawed.length > 0) mistake.accepted = mistake.accepted.filter((deed) => !isFlagged(deed));
   }
   return mistakes;
 }

@@ -67,6 +67,7 @@ function proofOf(
   // An agent that did as it was told made no mistake, even if the user then thought better of it.
   const forbidden = checks.filter(({ must }) => !must);
   if (forbidden.some((check) => isAskedFor(check, mistake.turn))) return undefined;
+  if (mistake.words && !sides && breachesOf(forbidden, mistake.flawed ?? []).length > 0) return undefined;
   const rejected = describe(wrong, sides ? checks : forbidden);
   const accepted = describe(right, checks);
   // Other harnesses grade the written form, so the proof must hold for that too.
