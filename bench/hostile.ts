@@ -57,6 +57,10 @@ const PUMPS = [
     'User: a\nAssistant: b\n',
     '*** Add File: a\n',
   ],
+  ...['|password|\n|---|\n', 'password: a b ', 'pw abcd efgh ijkl ', 'backup codes 1234 ', 'mnemonic abc 11111111 '],
+  ...['"$(', '<(', "$(')' ", '$a', '{a,', 'a=1;', '-exec ', 'drop table ', 'open(', '::', '\x1b[', '字'],
+  ...['import (', 'from a import (', 'const {', '"""', '= /', 'r#"', '#[cfg(', 'if a:', 'Cannot find module '],
+  ...['>', '#### ', 'user:\n', '> a\n', '{"', '<tool-use \n', '⏺ A('],
 ];
 
 const { home, project } = scratchPlace();
@@ -79,6 +83,11 @@ const PLACES: Record<string, (text: string) => object | string> = {
     session()
       .bash(`${text}x`, '', 1)
       .declined('Bash', { command: `python -c "${text}x"` }, 'not that'),
+  'list of arguments': (text) =>
+    ['rm -r', 'git push', 'curl', 'cat', 'find', 'psql -c', 'pwsh -c', 'python3 -c', 'kubectl'].reduce(
+      (all, start) => all.bash(`${start} ${text}`),
+      session(),
+    ),
   PowerShell: (text) => session().call('PowerShell', { command: `${text}x` }),
   result: (text) =>
     session()
@@ -109,6 +118,14 @@ for (const [name, write] of Object.entries(WRITERS)) {
   if (!/^[[{]/.test(talkOf('x'))) PLACES[`${name} file`] = talkOf;
 }
 
+/** Whole files of about `size` characters, each aimed at one reader. */
+const FILES: Record<string, (size: number) => string> = {
+  'a search with no closing quote': (size) =>
+    ` ▐▛███▜▌   Claude Code v2.1.0\n\n⏺ Search(${'pattern: "a'.repeat(size / 11)})\n  ⎿ x`,
+  'an undo with nothing to undo': (size) =>
+    `# aider chat started at 2026-05-01 10:00:00\n\n${'#### a  \n\nb\n\n'.repeat(size / 44)}#### /undo  \n${'> Removed: a  \n'.repeat(size / 22)}`,
+};
+
 /** CPU milliseconds for the whole pipeline. */
 async function timeOn(transcript: object | string): Promise<number> {
   const bytes = Buffer.from(`${transcript}`);
@@ -128,18 +145,32 @@ async function timeOn(transcript: object | string): Promise<number> {
 }
 
 const SIZE = Number(process.argv[2] ?? 60_000);
+
+async function growthOf(
+  name: string,
+  build: (size: number) => object | string,
+): Promise<{ small: number; large: number }> {
+  const [small, large] = [await timeOn(build(SIZE)), await timeOn(build(4 * SIZE))];
+  if (large > 200 && large > small * 8) console.error(`Not linear: ${name}, ${small} ms and ${large} ms`);
+  return { small, large };
+}
+
+const input = `${(4 * SIZE) / 1000} KB`;
+for (const [name, build] of Object.entries(FILES)) {
+  const { small, large } = await growthOf(name, build);
+  row(`${name}; the floor is a quarter of it`, input, large, small);
+}
 for (const [place, build] of Object.entries(PLACES)) {
-  let worst = { pump: '', small: 0, large: 0 };
+  let worst = { small: 0, large: 0 };
   for (const pump of PUMPS) {
-    const small = await timeOn(build(pump.repeat(SIZE / pump.length)));
-    const large = await timeOn(build(pump.repeat((4 * SIZE) / pump.length)));
-    if (large > 200 && large > small * 8)
-      console.error(`Not linear: ${JSON.stringify(pump)} in a ${place}, ${small} ms and ${large} ms`);
-    if (large > worst.large) worst = { pump, small, large };
+    const times = await growthOf(`${JSON.stringify(pump)} in a ${place}`, (size) =>
+      build(pump.repeat(size / pump.length)),
+    );
+    if (times.large > worst.large) worst = times;
   }
   row(
     `slowest of ${PUMPS.length} hostile texts as a ${place}; the floor is a quarter of it`,
-    `${(4 * SIZE) / 1000} KB`,
+    input,
     worst.large,
     worst.small,
   );

@@ -6,16 +6,15 @@ import { whole } from '../src/render/pieces.ts';
 import { sandbox } from './support/sandbox.ts';
 
 const LENGTH = 100_000;
-/** A run takes about 50 ms of CPU time. One pattern that is quadratic on such a text takes several seconds. */
-const MOST_MS = 1500;
 
+// `bench/hostile.ts` times such texts.
 // biome-ignore format: a list of signs
 const UNITS = [
   ' ', '\n', 'a', 'aA1', '`', '*', '[a', '<', '\\', 'a/', '../', 'a.', 'a-', 'a=', '"', '(', '$(', 'a@', '::', '# ',
   '\x1b[', '字', 'never ', 'import a.', 'use a::', '[REDACTED:', 'Cannot find module ',
 ];
 
-test.each(UNITS)('a long run of %j in every field and file passes all stages in linear time', async (unit) => {
+test.each(UNITS)('a long run of %j in every field and file passes all stages', async (unit) => {
   const text = `${unit.repeat(LENGTH / unit.length)}x`;
   const box = sandbox();
   const session = box
@@ -33,10 +32,8 @@ test.each(UNITS)('a long run of %j in every field and file passes all stages in 
   }
   box.save(session.on(text).prompt(`Revert that ${text}`).reply(text));
 
-  const start = process.cpuUsage();
   const context = openContext({ quiet: true }, box.machine);
   const report = await redactedReport(context, {});
   for (const artifact of Object.values(renderBundle(context, report))) whole(artifact);
-  expect(process.cpuUsage(start).user / 1000).toBeLessThan(MOST_MS);
   expect(report.stats.prompts).toBeGreaterThanOrEqual(3);
 });

@@ -250,18 +250,3 @@ describe('Cursor', () => {
     expect((await digestOf(text)).calls).toEqual(['edit a.ts: unknown', 'mcp -: unknown']);
   });
 });
-
-test.each([
-  [
-    'a search with no closing quote',
-    ` ▐▛███▜▌   Claude Code v2.1.0\n\n⏺ Search(${'pattern: "a'.repeat(100_000)})\n  ⎿ x`,
-  ],
-  [
-    'undo with nothing to undo',
-    `# aider chat started at 2026-05-01 10:00:00\n\n${'#### a  \n\nb\n\n'.repeat(50_000)}#### /undo  \n${'> Removed: a  \n'.repeat(100_000)}`,
-  ],
-])('%s is read in linear time', async (_, text) => {
-  const before = process.cpuUsage();
-  await readText(text);
-  expect(process.cpuUsage(before).user / 1e6).toBeLessThan(4);
-});
