@@ -1,6 +1,6 @@
 import { groupBy, sumBy, unique } from '../common/collections.ts';
 import { dayRange, dollars, duration, listed, percent, price, roughCount } from '../common/format.ts';
-import { plural, times } from '../common/text.ts';
+import { formatCount, plural, times } from '../common/text.ts';
 import type { Redacted } from '../model/gate.ts';
 import type { Hold } from '../model/report/holds.ts';
 import type { Lesson } from '../model/report/lessons.ts';
@@ -43,14 +43,21 @@ export function reworkShareOf({ cost }: Report): ReworkShare | undefined {
     return of(rework.costUsd, cost.costUsd, `${dollars(rework.costUsd)} of ${price(cost)}`);
   if (rework.durationMs && cost.durationMs)
     return of(rework.durationMs, cost.durationMs, `${duration(rework.durationMs)} of ${duration(cost.durationMs)}`);
-  return of(rework.turns, cost.turns, `${rework.turns} of ${plural(cost.turns, 'turn')}`);
+  return of(rework.turns, cost.turns, `${formatCount(rework.turns)} of ${plural(cost.turns, 'turn')}`);
 }
 
 /** What the rework cost, or what the work did when there was none. */
 export function spendingOf(report: Report): string {
   const { cost } = report;
   const rework = reworkShareOf(report);
-  if (rework) return `${rework.amount} (${rework.percent}) went into turns that were corrected or abandoned.`;
+  if (rework) {
+    const verb = /turns?$/.test(rework.amount)
+      ? cost.rework.turns === 1
+        ? 'was'
+        : 'were'
+      : 'went into turns that were';
+    return `${rework.amount} (${rework.percent}) ${verb} corrected or abandoned.`;
+  }
   if (cost.costUsd !== null) return `The work cost ${price(cost)} at list prices.`;
   return cost.unpriced ? 'Its cost is unpriced.' : 'Its cost is unknown.';
 }

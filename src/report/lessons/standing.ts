@@ -2,12 +2,13 @@
 
 import { unique } from '../../common/collections.ts';
 import { excerpt } from '../../common/text.ts';
-import { commitMadeBy, gitStepsOf } from '../../lineage/undoing.ts';
+import { gitStepsOf } from '../../lineage/undoing.ts';
 import type { Action } from '../../model/action.ts';
 import type { Standing } from '../../model/report/lessons.ts';
 import type { Turn } from '../../model/turn.ts';
 import { changedFilesIn } from './changed-files.ts';
 import { checksIn } from './checks-run.ts';
+import { commitsMadeBy } from './commits-made.ts';
 import { isPlainName, type Material, PLAIN_PATH } from './material.ts';
 import { ownSentences, withoutFiller } from './own-words.ts';
 import { contentWords } from './words.ts';
@@ -55,14 +56,6 @@ const commits = (action: Action): boolean =>
 
 const plainName = (path: string): string => (isPlainName(path) ? path : '…');
 
-/** Git prints no hash under `-q`, or a hook's output hides it. Only the last command's exit code is the call's. */
-function endsInNewCommit({ commands }: Action): boolean {
-  const { program, args = [], guarded } = commands.at(-1) ?? {};
-  return (
-    program === 'git' && !guarded && args.includes('commit') && !args.some((arg) => /^--(?:amend|dry-run)$/.test(arg))
-  );
-}
-
 function nextStep({ failing, unresolved, uncommitted }: Omit<Standing, 'next'>, last: Turn): string | null {
   // A client takes an implied call from a reply, which was then the agent's last word.
   const end = last.events.findLast(
@@ -100,9 +93,9 @@ export function findStanding(material: Material, alwaysAsksGit: boolean): Standi
   const recent = actions.slice(-300);
   const isEdit = (action: Action): boolean =>
     action.call.verb === 'edit' ? action.call.outcome === 'ok' : filesChangedBy(action).length > 0;
-  const hashes = actions
-    .filter((action) => commits(action) && (commitMadeBy(action.call) || endsInNewCommit(action)))
-    .map(({ call }) => commitMadeBy(call));
+  const hashes = actions.flatMap((action) =>
+    commitsMadeBy(action, (path) => projectPath(path, session, () => true) !== undefined),
+  );
 
   const goal =
     own.findLast((turn) => setsGoal(turn) && turn.actions.some(({ writes }) => writes.length > 0)) ??

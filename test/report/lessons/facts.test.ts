@@ -260,6 +260,31 @@ describe('where the work stands', () => {
     expect(handoff).toContain('Committed `a41c9e2` and 1 more.');
   });
 
+  test.each([
+    ['git commit -qm a && git push -q', '', 0, 1],
+    [
+      'git add a && git commit -qm a && git add b && git commit -qm b && git log -1 --oneline',
+      'a41c9e2 Fix error',
+      0,
+      2,
+    ],
+    ['git commit -m a | tail -1', ' 1 file changed, 5 insertions(+)', 0, 1],
+    ['git commit -qm a && git push', "error: failed to push some refs to 'origin'", 1, 1],
+    ['git commit -m a && git push', '[main a41c9e2] a\nremote: denied', 1, 1],
+    ['git commit -m a && git commit -am b', '[main a41c9e2] a\n[main b52d0f3] b', 0, 2],
+    ['git commit -qm a && git push', 'husky - pre-commit script failed (code 1)', 1, 0],
+    ['git commit -qm a; git push', 'nothing to commit, working tree clean\nEverything up-to-date', 0, 0],
+    ['git commit -qm a || true', '', 0, 0],
+    ['git commit -m a | tail -1', '1 test failed', 0, 0],
+    ['git commit -qm a && git push', 'Command running in background with ID: b1', 0, 0],
+    ['git init -q /tmp/trial && git -C /tmp/trial commit -qm a && ls', '', 0, 0],
+  ])('the commits of %j, which printed %j', async (command, output, exit, count) => {
+    const { report } = await project()
+      .day((s) => s.bash(command, output, exit))
+      .learned();
+    expect(report.standing.commitCount).toBe(count);
+  });
+
   test.skipIf(spawnSync('git', ['--version']).status !== 0)(
     "uncommitted work is that of the session's checkout",
     async () => {
