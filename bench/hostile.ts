@@ -156,10 +156,6 @@ async function growthOf(
 }
 
 const input = `${(4 * SIZE) / 1000} KB`;
-for (const [name, build] of Object.entries(FILES)) {
-  const { small, large } = await growthOf(name, build);
-  row(`${name}; the floor is a quarter of it`, input, large, small);
-}
 for (const [place, build] of Object.entries(PLACES)) {
   let worst = { small: 0, large: 0 };
   for (const pump of PUMPS) {
@@ -174,4 +170,8 @@ for (const [place, build] of Object.entries(PLACES)) {
     worst.large,
     worst.small,
   );
+}
+for (const [name, build] of Object.entries(FILES)) {
+  const { small, large } = await growthOf(name, build);
+  row(`${name}; the floor is a quarter of it`, input, large, small);
 }

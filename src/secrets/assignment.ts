@@ -63,7 +63,7 @@ function isLoneKeySecret(before: string, keyword: string, match: RegExpExecArray
   if (isSpelled) return /[A-Za-z\d]{12}/.test(value);
   // After any other word, as a vendor's name, only what looks like nothing but a key counts.
   return (
-    /\b(?!Object|Duplicate|Missing|Lock|Dedup)[A-Z][a-z]+ $/.test(before) &&
+    /\b(?!(?:Object|Duplicate|Missing|Lock|Dedup) )[A-Z][a-z]+ $/.test(before) &&
     !NO_SECRET.test(before.trimEnd()) &&
     /^(?:[a-z]+-)?[\da-f]{32}\b/.test(value)
   );

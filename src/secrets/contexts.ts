@@ -37,7 +37,9 @@ function isSecretInProse(value: string, match: RegExpExecArray): boolean {
   if (isExpression(value) || TECHNICAL_WORD.test(value)) return false;
   if (/^(?:secret|token|key)/i.test(whole)) return isLongKey(value);
   // A plain word is a name where a field is renamed, and a folder after `pwd`.
-  const isName = /^pwd/i.test(whole) || (/^\w+`/.test(whole) && /\brenam/i.test(lineBefore(match)));
+  const isName = /^pwd/i.test(whole)
+    ? !/^\d+$/.test(value)
+    : /^\w+`/.test(whole) && /\brenam\w+ (?:\w+ ){0,3}\S*$/i.test(lineBefore(match));
   const isStated = / (?:is|was|to):? |^IDENTIFIED|^PASSWORD '/.test(whole) && !isName;
   return isPasswordLike(value) || (isStated && (quote !== '' || /^\d+$/.test(value)));
 }
@@ -195,9 +197,9 @@ export const CONTEXT_SHAPES: ContextShape[] = [
   {
     id: 'password-in-prose',
     opens: [...NAME_ENDS, 'pw'],
-    // The shape above can take what follows "to" for the thing that the password opens, and so pass over it.
+    // The shape above can take the password for the thing that it opens, or that thing's name for the password.
     pattern:
-      /(?:pass(?:word|phrase|code)|(?<![a-z])pw|secret|token|(?<=api[ _]|access |secret |the |my )key)`? to (?!\S{1,200}(?::| is| was) )()([^\s"'`<\0]{5,200}[^\s"'`<\0.,;:)?*])/iy,
+      /(?:pass(?:word|phrase|code)|(?<![a-z])pw|secret|token|(?<=api[ _]|access |secret |the |my )key)`?(?: to (?!\S{1,200}(?::| is| was) )| (?:for|of|on|to)(?: [\w@.-]{1,40}){2,6}?(?::| is| was) ["'`]?)()([^\s"'`<\0]{5,200}[^\s"'`<\0.,;:)?*])/iy,
     locate: lastGroup(isSecretInProse),
     example: 'I set the password to <11>1 and it is fine',
     harmless: 'the password to server01 is required',

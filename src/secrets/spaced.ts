@@ -41,21 +41,30 @@ const isOdd = (group: string): boolean =>
   /[A-Za-z]/.test(group) && (/\d|[a-z][A-Z]|[A-Z]{2}[a-z]/.test(group) || UNSPEAKABLE.test(group));
 
 const GROUPS =
-  /(?<![^\W_]|\w-)(?:[^\W_]{4}(?:[ \xa0-][^\W_]{4}(?![^\W_])){2,15}|[^\W_]{5}(?:-[^\W_]{5}){2,7}|[^\W_]{6}(?:-[^\W_]{6}){2,7})(?![^\W_]|-\w)/g;
+  /(?<![^\W_]|\w-)(?:[^\W_]{4}(?:(?:\\? {1,2}|[\xa0-])[^\W_]{4}(?![^\W_])){2,15}|[^\W_]{5}(?:-[^\W_]{5}){2,7}|[^\W_]{6}(?:-[^\W_]{6}){2,7})(?![^\W_]|-\w)/g;
 
 /** A sentence can have words of the groups' length on either side of them. */
 function groupsIn(text: string, isSure: boolean): string | undefined {
-  const all = text.split(/\W/);
-  const isOwn = (group: string): boolean => !SMALL_WORD.test(group);
+  const all = [...text.matchAll(/\w+/g)];
+  const isOwn = ([group]: RegExpExecArray): boolean => !SMALL_WORD.test(group) && !/^pass$/i.test(group);
   const groups = all.slice(all.findIndex(isOwn), all.findLastIndex(isOwn) + 1);
-  const odd = groups.filter(isOdd).length;
+  const [first, last] = [groups[0], groups.at(-1)];
   const isLong = groups.length >= 4 && groups.every(isOwn);
-  const oddNeeded = isSure ? (isLong ? 0 : text.includes('-') ? 1 : 2) : isLong ? 1 : 3;
-  if (groups.length < 3 || odd < oddNeeded) return undefined;
-  const width = (all[0] as string).length + 1;
-  const start = all.findIndex(isOwn) * width;
-  const secret = text.slice(start, start + groups.length * width - 1);
-  return /^(.)(?:\1|\W)*$|^(?:your|GHSA)\W/i.test(secret) ? undefined : secret;
+  const oddNeeded = isLong ? Number(!isSure) : isSure ? (text.includes('-') ? 1 : 2) : 3;
+  if (!first || !last || groups.length < 3 || groups.filter(([group]) => isOdd(group)).length < oddNeeded)
+    return undefined;
+  const secret = text.slice(first.index, last.index + last[0].length);
+  return /^(.)(?:\1|\W)*$|^GHSA-/i.test(secret) ? undefined : secret;
+}
+
+/** The groups that end just ahead of "is the app password". */
+function groupsBefore(match: RegExpExecArray): Span | undefined {
+  const before = lineBefore(match, 80);
+  const [text = ''] = before.slice(0, -1).match(GROUPS)?.slice(-1) ?? [];
+  const secret = groupsIn(text, false);
+  if (!secret || before.length - before.lastIndexOf(text) - text.length > 2) return undefined;
+  const start = match.input.lastIndexOf(secret, match.index);
+  return { start, end: start + secret.length };
 }
 
 /** Codes, each with a digit, in capitals or in even parts, and what parts a list's items: numbers, bullets, commas, quotes. */
@@ -79,10 +88,8 @@ function codesIn(text: string, gap: string): string | undefined {
 const SEED_WORDS =
   /(?<![\w-])(?:(?!(?:the|and|for|with|are|not|from|was|but|which)\b)[A-Za-z][a-z]{2,11}(?![\w(=:-])(?:[\s,"'|]|\d{1,2}(?!\d)[.):]?){0,16}){1,36}/g;
 
-const seedIn = (text: string, gap: string): string | undefined =>
-  text.length >= 47 && text.split(/[a-z]+/i).length > 12 && isIntroduced(gap)
-    ? text.slice(0, text.search(/[a-z][^a-z]*$/) + 1)
-    : undefined;
+const seedIn = (text: string): string | undefined =>
+  text.length >= 47 && text.split(/[a-z]+/i).length > 12 ? text.slice(0, text.search(/[a-z][^a-z]*$/) + 1) : undefined;
 
 const PROGRAM =
   /^(?:p?np[mx]|yarn|bunx?|node|make|just|go|cargo|python|uv|docker|sudo|bash|sh|ssh|git|gpg|borg|restic|duplicity|pulumi|psql|mysql|rails|bundle|php)$/;
@@ -123,12 +130,13 @@ export const SPACED_SHAPES: ContextShape[] = [
   {
     id: 'grouped-password',
     opens: [
-      ...['passw', 'passph', 'passc', 'pass:', 'pass=', 'pass =', 'pass"', "pass'", '_pass', 'pass is', 'pw'],
+      ...['passw', 'passph', 'passc', 'pass:', 'pass=', 'pass =', 'pass"', "pass'", '_pass', 'pass ', 'passe', 'pw'],
+      ...['contraseña', 'senha', 'пароль', '密码', 'パスワード', '_key=', '_token='],
       ...['secret', 'setup key', 'security key', 'license key', 'login', 'auth=', 'auth =', 'smtp', 'gmail'],
     ],
     // The lookahead spares nearly every label the closer look.
     pattern:
-      /(?<!REDACTED:[\w-]{0,20})(?:(_?pass[a-z]*|(?<![a-z])pwd?)|secret|\w+ key|login|auth|smtp|gmail)(?=[^\0]{1,100}?\b\w{4,6}([ \xa0-])\w{4,6}\2\w{4})/iy,
+      /(?<!REDACTED:[\w-]{0,20})(?:pass(?= (?!is|=))|(_?pass[a-z]*|(?<![a-z])pwd?|contraseña|senha|пароль|密码|パスワード)|secret|\w+ key|_key|_token|login|auth|smtp|gmail)(?=[^\0]{1,100}?\b\w{4,6}(\\? {1,2}|[\xa0-])\w{4,6}\2\w{4})/iy,
     locate: (match) =>
       runsAfter(match, GROUPS, 80, (text, gap) =>
         groupsIn(text, match[1] ? isIntroduced(gap) : /^(?::| is) $|^[^\n]*["'`]$/.test(gap)),
@@ -137,10 +145,18 @@ export const SPACED_SHAPES: ContextShape[] = [
     harmless: 'The app password will work with that host, and the password must have been sent.',
   },
   {
+    id: 'grouped-password',
+    opens: [' is the app', ' is my app', ' as the app', ' is the pass', ' is my pass', ' as the pass', ' as my pass'],
+    pattern: / [ia]s \w+ (?:app(?:lication|-specific)? )?password/iy,
+    locate: groupsBefore,
+    example: '<4> <4> <4> <4> is the app password',
+    harmless: 'what that form must send is the app password',
+  },
+  {
     id: 'backup-codes',
-    opens: ['backup', 'recovery', 'scratch code', 'emergency'],
+    opens: ['backup', 'recovery', 'scratch code', 'emergency', '2fa code'],
     pattern:
-      /(?<!REDACTED:)(?:(?:backup|recovery|scratch|emergency)[ _-]?(?:verification )?codes?|recovery[ _-]?(?:key|password))(?![a-z])/iy,
+      /(?<!REDACTED:)(?:(?:backup|recovery|scratch|emergency|2fa)[ _-]?(?:verification )?codes?|recovery[ _-]?(?:key|password))(?![a-z])/iy,
     locate: (match) => runsAfter(match, CODES, 900, codesIn),
     example: 'Backup codes:\n1. <4:digit> <4:digit>\n2. <4:digit> <4:digit>',
     harmless: 'Backup codes: 10 for each user, hashed with sha256 since 2024.',

@@ -29,11 +29,14 @@ test.each([
   'Here is the application password that I made for the blog: §.',
   '| password | § |',
   'pw: §',
+  'senha de app: §',
   'wp post list --password "§"',
 ])('an app password is masked whole in %j', (setting) => {
   for (let seed = 1; seed <= 50; seed++) {
     expectMasked(setting, letters('<4> <4> <4> <4>', seed));
     expectMasked(setting, letters('<4>\xa0<4>\xa0<4>\xa0<4>', seed));
+    expectMasked(setting, letters('<4>  <4>  <4>  <4>', seed));
+    expectMasked(setting, letters('<4>\\ <4>\\ <4>\\ <4>', seed));
     expectMasked(setting, letters('<4>-<4>-<4>-<4>', seed));
     expectMasked(setting, drawn('<4> <4> <4> <4> <4> <4>', seed));
     expectMasked(setting, drawn('<5>-<5>-<5>-<5>-<5>', seed));
@@ -48,6 +51,10 @@ test.each([
   'for gmail use § instead',
   '2FA secret: §',
   'Setup key: §',
+  'EMAIL_TOKEN=§',
+  'user me, pass §',
+  '`§` is the app password',
+  'use § as the password',
 ])('groups that are no words are masked in %j', (setting) => {
   for (let seed = 1; seed <= 50; seed++) expectMasked(setting, letters('<4> <2>qk <4> <4>', seed));
 });
@@ -68,6 +75,7 @@ test.each([
   ['SEED_PHRASE=§', [...WORDS, ...WORDS].join(' ')],
   ["Wallet.fromMnemonic('§')", WORDS.join(' ')],
   ['my secret recovery phrase is § and it fails', WORDS.join(' ')],
+  ['import this mnemonic for me §', WORDS.join(' ')],
   ['seed: §', WORDS.join(', ')],
   ['Recovery words:\n1. §', WORDS.map((word, at) => (at ? `${at + 1}. ${word}` : word)).join('\n')],
   ['passphrase: §', 'ripple orbit cactus'],
