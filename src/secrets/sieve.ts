@@ -37,18 +37,22 @@ const keyAfter = (key: number, code: number): number => ((key << 5) | (code & 31
 /** The low byte of each character in and around the window. A letter of another script may pass for ASCII here. */
 const bytes = Buffer.allocUnsafeSlow(SHORTEST_RUN + WINDOW + LONGEST_OPENING);
 
-/** An index in `bytes` times 256, plus a group: where a known key ends, and with group 0 where a run has become long enough. */
-const stops = new Int32Array(bytes.length * 2);
+/** Where a known key ends or a run has become long enough: an index in `bytes` times 512, `LONG_RUN` or not, and a group. */
+const stops = new Int32Array(bytes.length);
+const LONG_RUN = 256;
 
-/** Fills `stops`, and returns their number. The loop calls nothing, not even `keyAfter`: that would halve its speed. */
+/**
+ * Fills `stops`, and returns their number. The loop calls nothing, not even `keyAfter`: that would halve its speed.
+ * Keys and runs share a branch, or V8 would optimise it anew at the first run.
+ */
 function findStops(length: number, groupAt: Uint8Array, inRun: Int8Array): number {
   let count = 0;
   for (let index = 0, key = 0, run = 0; index < length; index++) {
     const code = bytes[index] as number;
     key = ((key << 5) | (code & 31)) & 0x7fff;
     run = (run + 1) & (inRun[code] as number);
-    if (groupAt[key] !== 0) stops[count++] = (index << 8) | (groupAt[key] as number);
-    if (run === SHORTEST_RUN) stops[count++] = index << 8;
+    if (run === SHORTEST_RUN || groupAt[key] !== 0)
+      stops[count++] = (index << 9) | (+(run === SHORTEST_RUN) * LONG_RUN) | (groupAt[key] as number);
   }
   return count;
 }
@@ -115,7 +119,7 @@ export class Sieve<Shape extends { opens: string[] }> {
     const count = findStops(Math.min(filled, from + WINDOW - base), this.groupAt, this.inRun);
     const leads: Lead<Shape>[] = [];
     for (let at = 0; at < count; at++) {
-      const last = (stops[at] as number) >> 8;
+      const last = (stops[at] as number) >> 9;
       const group = this.groups[(stops[at] as number) & 255] as Opening<Shape>[];
       if (base + last < from || last < 2) continue;
       for (let item = 0; item < group.length; item++) {
@@ -123,7 +127,7 @@ export class Sieve<Shape extends { opens: string[] }> {
         const start = base + last - 2;
         if (standsAt(opening, last - 2)) leads.push({ start, end: start + opening.length, shapes });
       }
-      if (group.length === 0) addBusyRuns(leads, text, base + last + 1 - SHORTEST_RUN);
+      if ((stops[at] as number) & LONG_RUN) addBusyRuns(leads, text, base + last + 1 - SHORTEST_RUN);
     }
     return leads;
   }
