@@ -17,6 +17,7 @@ test.each([
   ['<command-name>/model</command-name><command-args>opus</command-args>', ''],
   ['<command-name>/usage-credits</command-name><command-message>usage-credits</command-message>', ''],
   ['<command-message>status</command-message><command-name>/status</command-name>', '/status'],
+  ['<command-message>insights</command-message>\n<command-name>/insights</command-name>', ''],
   ['<command-name>/plan</command-name><command-args>add login</command-args>', '/plan add login'],
   ['<system-reminder> shows in my log', '<system-reminder> shows in my log'],
   ['<error-message> stays empty', '<error-message> stays empty'],

@@ -12,6 +12,9 @@ const INJECTED =
 const HOUSEKEEPING =
   /^\/(?:add-dir|agents|bashes|bug|chrome|clear|color|compact|config|context|copy|cost|diff|doctor|effort|exit|export|extra-usage|fast|feedback|fork|help|hooks|ide|install-github-app|keybindings|login|logout|mcp|memory|model|new|output-style|permissions|plan|plugins?|quit|rate-limit-options|release-notes|reload-\w+|remote-\w+|rename|reset|resume|rewind|sandbox|skills|stats|status|statusline|tasks|terminal-setup|theme|todos|upgrade|usage|vim|voice)(?: \S{1,40}){0,2}$/;
 
+/** Housekeeping that asks the model, so the client writes them as it does a project's own. */
+const ASKS_ABOUT_CLIENT = ['/insights', '/statusline'];
+
 function withoutWrappers(raw: string): string {
   let text = raw;
   for (let tag = WRAPPER.exec(text)?.[1]; tag; tag = WRAPPER.exec(text)?.[1]) {
@@ -42,6 +45,7 @@ export function humanText(raw: string): string {
     // The client's own commands put the name first. A project's command is a prompt, even if it is called /plan.
     const order = text.indexOf('<command-message>');
     text = name && `${name.startsWith('/') ? '' : '/'}${name} ${args}`.trim();
+    if (ASKS_ABOUT_CLIENT.includes(name)) return '';
     if (order === 0 || (name === '/plan' && args.includes(' '))) return text;
     if (order > 0 && args === '') return '';
   }
