@@ -23,6 +23,8 @@ export interface Worktree {
   tracks(path: string): boolean | undefined;
   /** Files that are changed, staged or new in the checkout that holds `cwd`, by default the root's. A folder that is wholly new is one entry, ending in `/`. */
   uncommitted(cwd?: string): string[] | undefined;
+  /** Those of them that a merge, a rebase or a stash left in conflict. */
+  conflicted(cwd?: string): string[];
   /** The newest commit that the branch had at that time. Without a branch, or if it is gone, `HEAD` stands for it. */
   commitAt(ts: number, branch?: string): string | undefined;
   existsAt(commit: string, path: string): boolean | undefined;

@@ -13,7 +13,7 @@ function commitsLine({ commits, commitCount }: Standing): string | false {
 }
 
 function sectionsOf(standing: Standing): Section[] {
-  const { opening, goal, lastRequest, changed, passing, uncommitted } = standing;
+  const { opening, goal, lastRequest, changed, passing, uncommitted, conflicts } = standing;
   const sections: Record<string, (string | false | null)[]> = {
     Goal: [
       opening && `The session began with: "${opening.text}"`,
@@ -32,6 +32,7 @@ function sectionsOf(standing: Standing): Section[] {
       ...standing.failing.map(failingLine),
       ...standing.unresolved.map(({ text }) => `No fix was seen for: "${text}"`),
     ],
+    'Merge conflicts': [conflicts.length > 0 && someNames(conflicts, FILES_SHOWN)],
     'Not committed': [
       uncommitted === null
         ? 'Unknown: git could not be asked.'

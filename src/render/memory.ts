@@ -31,12 +31,13 @@ export function failingLine({ command, detail, editedSince }: Standing['failing'
 }
 
 /** Finished work needs no line. */
-function standingLines({ goal, failing, changed, uncommitted }: Standing): string[] {
+function standingLines({ goal, failing, changed, uncommitted, conflicts }: Standing): string[] {
   const open = changed.filter((path) =>
     uncommitted?.some((entry) => entry === path || (entry.endsWith('/') && path.startsWith(entry))),
   );
   const parts = [
     ...failing.filter(({ editedSince }) => !editedSince).map(failingLine),
+    ...(conflicts.length > 0 ? [`Merge conflicts: ${someNames(conflicts, 4)}.`] : []),
     ...(open.length > 0 ? [`Not committed: ${someNames(open, 4)}.`] : []),
   ];
   return parts.length === 0 ? [] : [[...(goal ? [`Last goal: "${goal.text}"`] : []), ...parts].join(' ')];

@@ -43,6 +43,7 @@ export const Standing = Type.Object({
   failing: Type.Array(Type.Object({ command: Text(), detail: Text(), editedSince: Type.Boolean() })),
   unresolved: Type.Array(Said, { description: 'Complaints that no later turn was seen to resolve.' }),
   uncommitted: OrNull(Texts('Null when git was not asked, or could not tell.')),
+  conflicts: Texts('Those of the uncommitted files that git lists as unmerged.'),
   next: OrNull(Text()),
 });
 export type Standing = Static<typeof Standing>;

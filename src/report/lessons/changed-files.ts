@@ -1,5 +1,6 @@
 import type { Action, Command } from '../../model/action.ts';
 import { isGenerated } from '../../rules/references/generated.ts';
+import { wasDone } from '../evals/deed.ts';
 
 /** What a shell command writes is mostly a log or a build's output, and counts only where it looks like source. */
 const isSource = (path: string): boolean =>
@@ -14,7 +15,7 @@ const editedInPlace = ({ program, files }: Command): string[] =>
 function scratchFilesOf(actions: Action[]): Set<string> {
   const wasMade = new Map<string, boolean>();
   const scratch = new Set<string>();
-  for (const { commands } of actions)
+  for (const { commands } of actions.filter(wasDone))
     for (const { op, path, keeps } of commands.flatMap(({ files }) => files)) {
       if (op !== 'write' && op !== 'delete') continue;
       if (!wasMade.has(path)) wasMade.set(path, op === 'write' && !keeps);

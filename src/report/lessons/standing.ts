@@ -18,6 +18,14 @@ const MOST_FILES = 200;
 /** Some agents give their last word as a call. */
 const ENDS_THE_TASK = /^(?:finish|submit|attempt_completion|(?:mark_)?task_complete)$/;
 
+/** Editors send a file that the user picked as a link, and a terminal's line break comes after a backslash. */
+function asTyped(text: string): string {
+  const unlinked = text.includes('](')
+    ? text.replace(/\[([\w.@-]{1,80})\]\(((?:[\w.@~-]{0,80}\/){0,20}\1)\)/g, '`$2`')
+    : text;
+  return unlinked.includes('\\') ? unlinked.replace(/(?<=[^\s\\])\\(?= |$)/g, '') : unlinked;
+}
+
 /** A request in a line: its first sentences, or the title of the plan that it hands over. */
 function gistOf(turn: Turn, sentences = ownSentences(turn)): string {
   const { text } = turn;
@@ -25,7 +33,7 @@ function gistOf(turn: Turn, sentences = ownSentences(turn)): string {
   const title = opening.trim().endsWith('plan:') && /^# (?:Plan: )?(.{5,120})$/m.exec(text.slice(0, 400))?.[1];
   if (title) return `Implement the plan: ${title}`;
   const slash = text[0] === '/' && sentences[0]?.[0] !== '/' ? (/^\/[\w:-]{1,60} /.exec(text)?.[0] ?? '') : '';
-  return excerpt(slash + withoutFiller(sentences.join(' ')), 200);
+  return excerpt(slash + asTyped(withoutFiller(sentences.join(' '))), 200);
 }
 
 const ANSWERS =
@@ -56,7 +64,10 @@ const commits = (action: Action): boolean =>
 
 const plainName = (path: string): string => (isPlainName(path) ? path : '…');
 
-function nextStep({ failing, unresolved, uncommitted }: Omit<Standing, 'next'>, last: Turn): string | null {
+function nextStep(standing: Omit<Standing, 'next'>, last: Turn, endsUncommitted: boolean): string | null {
+  const { failing, unresolved, uncommitted, conflicts } = standing;
+  if (conflicts.length > 0)
+    return 'Resolve the conflicts, and finish or abort what caused them. `git status` says how.';
   // A client takes an implied call from a reply, which was then the agent's last word.
   const end = last.events.findLast(
     (event) =>
@@ -71,6 +82,7 @@ function nextStep({ failing, unresolved, uncommitted }: Omit<Standing, 'next'>, 
   if (end.kind === 'reply' && end.text.trimEnd().endsWith('?'))
     return "The agent's last reply ends in a question, which the user has not answered.";
   if (unresolved.length > 0) return 'Check with the user whether what they reported is mended.';
+  if (uncommitted === null && endsUncommitted) return 'Check what is saved: no commit was seen after the last edit.';
   return uncommitted?.length ? 'Review the uncommitted changes with the user.' : null;
 }
 
@@ -89,7 +101,8 @@ export function findStanding(material: Material, alwaysAsksGit: boolean): Standi
   const changedBy = (some: Action[]): string[] => unique(some.flatMap(filesChangedBy)).slice(0, MOST_FILES);
   const { cwd } = session;
   const mayBeOpen = (path: string): boolean => worktree.exists(path) || !worktree.isOwnCheckout(cwd);
-  const asksGit = alwaysAsksGit || changedBy(actions.slice(actions.findLastIndex(commits) + 1)).some(mayBeOpen);
+  const sinceCommit = changedBy(actions.slice(actions.findLastIndex(commits) + 1));
+  const asksGit = alwaysAsksGit || sinceCommit.some(mayBeOpen);
   const recent = actions.slice(-300);
   const isEdit = (action: Action): boolean =>
     action.call.verb === 'edit' ? action.call.outcome === 'ok' : filesChangedBy(action).length > 0;
@@ -128,6 +141,7 @@ export function findStanding(material: Material, alwaysAsksGit: boolean): Standi
       .slice(-3),
     ...checksIn(recent, recent.findLastIndex(isEdit), (path) => projectPath(path, session)),
     uncommitted: (asksGit && worktree.uncommitted(cwd)?.slice(0, MOST_FILES).map(plainName)) || null,
+    conflicts: asksGit ? worktree.conflicted(cwd).slice(0, MOST_FILES).map(plainName) : [],
   };
-  return { ...standing, next: nextStep(standing, last) };
+  return { ...standing, next: nextStep(standing, last, asksGit && sinceCommit.length > 0) };
 }

@@ -55,7 +55,7 @@ export function gitIn(project: Project, machine: Machine, timeoutMs = TIMEOUT_MS
 export const fieldsIn = (output: string): string[] => output.split('\0').filter(Boolean);
 
 /** To compare a file, git pipes it through its filter, so each filter is switched off by name. */
-export function uncommittedFiles(git: Git): string[] | undefined {
+export function uncommittedFiles(git: Git): { path: string; isUnmerged: boolean }[] | undefined {
   const keys = git(['config', '--list', '--name-only', '-z']);
   if (keys === undefined) return undefined;
   const filters = fieldsIn(keys).filter((key) => key.startsWith('filter.'));
@@ -64,5 +64,7 @@ export function uncommittedFiles(git: Git): string[] | undefined {
     ['status', '--porcelain', '-z', '--no-renames', '--untracked-files=normal', '--ignore-submodules=all'],
     filters.map((key) => `${key}=`),
   );
-  return status === undefined ? undefined : fieldsIn(status).map((entry) => entry.slice('XY '.length));
+  return status === undefined
+    ? undefined
+    : fieldsIn(status).map((entry) => ({ path: entry.slice('XY '.length), isUnmerged: /^(?:U|.U|AA|DD)/.test(entry) }));
 }

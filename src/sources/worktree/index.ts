@@ -70,6 +70,12 @@ export function openWorktree(project: Project, machine: Machine): Worktree {
     uncommittedFiles(checkout === undefined ? git : gitIn({ ...project, root: checkout }, machine)),
   );
 
+  function statusAt(cwd: string | undefined): ReturnType<typeof uncommittedFiles> {
+    const other = otherCheckoutOf(cwd);
+    // One that is gone was merged or moved here.
+    return uncommittedIn(other !== undefined && statOf(other) ? other : undefined);
+  }
+
   const place = asking(locate);
   function entry(path: string): Exclude<ReturnType<typeof locate>, 'outside'> {
     const found = place(path);
@@ -95,11 +101,8 @@ export function openWorktree(project: Project, machine: Machine): Worktree {
       return tracked?.has(path);
     }),
     isOwnCheckout: (cwd) => otherCheckoutOf(cwd) === undefined,
-    uncommitted(cwd) {
-      const other = otherCheckoutOf(cwd);
-      // One that is gone was merged or moved here.
-      return uncommittedIn(other !== undefined && statOf(other) ? other : undefined);
-    },
+    uncommitted: (cwd) => statusAt(cwd)?.map(({ path }) => path),
+    conflicted: (cwd) => statusAt(cwd)?.flatMap(({ path, isUnmerged }) => (isUnmerged ? path : [])) ?? [],
     commitAt,
     at,
     existsAt(commit, path) {
