@@ -78,7 +78,10 @@ function story({ id, label, wrong, mistake, corrections, resolved, fix, toll }: 
 }
 
 function droppedWork({ nodes }: Report): string {
-  const dropped = nodes.filter(droppedName).sort((a, b) => (b.costUsd ?? 0) - (a.costUsd ?? 0));
+  // A prompt that was taken back before the agent began, as for a typing slip, dropped no work.
+  const dropped = nodes
+    .filter((node) => droppedName(node) && (node.actions.length > 0 || node.reply || node.costUsd))
+    .sort((a, b) => (b.costUsd ?? 0) - (a.costUsd ?? 0));
   const items = dropped
     .slice(0, MOST)
     .map((node) => dotted([quoted(node.title), node.rework, !!node.costUsd && markdown(price(node)), code(node.id)]));

@@ -25,6 +25,15 @@ async function largeReport(sessions, prompts) {
   return box.report();
 }
 
+test('a prompt that was taken back at once is no dropped work', async () => {
+  const box = sandbox();
+  const session = box.session().prompt('Add a cart').reply('Done.').prompt('Use Redis for it').write('redis.ts', 'x');
+  box.save(session.rewind('Use Redis for it').prompt('Keep it in mem').rewind('Keep it in mem').prompt('Use a Map'));
+  const report = await box.report();
+  expect(report.nodes.filter(({ rework }) => rework === 'abandoned')).toHaveLength(2);
+  expect(/## Dropped work\n\n(.*?)\n\n/s.exec(renderReport(report, {}))[1]).toMatch(/^- "Use Redis for it".*$/);
+});
+
 describe('the summary', () => {
   test('fits one screen, and says what was found, its cost, the lessons, the worries and what to run', async () => {
     const { stdout } = await sandbox().run(['--demo'], { env: { COLUMNS: '80', LINES: '24' } });
