@@ -3,7 +3,7 @@ import { type Replacement, type Rewriter, rewriteStrings } from '../common/rewri
 import { literal } from '../common/text.ts';
 import type { Decisions, SecretRef } from '../model/gate.ts';
 import { findSecrets } from './find.ts';
-import { isPasswordLike } from './values.ts';
+import { isDistinctive } from './values.ts';
 
 /** A masked secret between the reader and the gate, which gives it its number. */
 export const MARKER = /\[REDACTED:([a-z0-9-]{1,40}):([0-9a-f]{16})\]/g;
@@ -60,7 +60,7 @@ export class Masker {
       findSecrets(text).flatMap(({ start, end, shape, by }) => {
         const value = text.slice(start, end);
         const secret: SecretRef = { id: this.idOf(value), shape };
-        if (by === 'context' && value.length >= 7 && value.length <= 200 && isPasswordLike(value)) {
+        if (by === 'context' && value.length >= 7 && value.length <= 200 && isDistinctive(value)) {
           secret.echo = { lead: value.slice(0, 2), length: value.length, checksum: checksumOf(text, start, end) };
         }
         if (!found.get(secret.id)?.echo) found.set(secret.id, secret);

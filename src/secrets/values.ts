@@ -31,6 +31,10 @@ export const isNumberedName = (value: string): boolean =>
 export const isPasswordLike = (value: string): boolean =>
   value.length >= 6 && /[A-Za-z]/.test(value) && /\d|[!@#$%^&*+?~]./.test(value) && !TERM.test(value);
 
+/** Unlike other text, so that it can be masked again where nothing says what it is. */
+export const isDistinctive = (value: string): boolean =>
+  isPasswordLike(value) || (value.length >= 19 && /^\w+(?:[ \xa0-]\w+){3}/.test(value));
+
 /** For a word that only stands near a label, where a path or an algorithm's name is as likely. */
 export const isLikelyPassword = (value: string): boolean => isPasswordLike(value) && !TECHNICAL_WORD.test(value);
 

@@ -181,8 +181,7 @@ test.each([
   }
 });
 
-test('a password is masked again where it stands alone', () => {
-  const { text } = fakeSecret('<9>1!x');
+test.each([fakeSecret('<9>1!x').text, 'abcd efgh ijkl mnop'])('%s is masked again where it stands alone', (text) => {
   const [first, second] = mask([`DB_PASSWORD=${text}`, `then type ${text} at the prompt`]);
   expect(second).toBe(`then type ${first.slice('DB_PASSWORD='.length)} at the prompt`);
 });
