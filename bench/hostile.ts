@@ -58,8 +58,20 @@ const PUMPS = [
     '*** Add File: a\n',
   ],
   ...['|password|\n|---|\n', 'password: a b ', 'pw abcd efgh ijkl ', 'backup codes 1234 ', 'mnemonic abc 11111111 '],
-  ...['"$(', '<(', "$(')' ", '$a', '{a,', 'a=1;', '-exec ', 'drop table ', 'open(', '::', '\x1b[', '字'],
-  ...['import (', 'from a import (', 'const {', '"""', '= /', 'r#"', '#[cfg(', 'if a:', 'Cannot find module '],
+  ...['"$(', '<(', "$(')' ", '$a', ' -a', '{a,', 'a=1;', '-exec ', 'drop table ', 'open(', '::', '\x1b[', '字'],
+  ...[
+    'import (',
+    'from a import (',
+    'const {',
+    '"""',
+    '= /',
+    'r#"',
+    '#[cfg(',
+    'if a:',
+    'use a ',
+    '`\\',
+    'Cannot find module ',
+  ],
   ...['>', '#### ', 'user:\n', '> a\n', '{"', '<tool-use \n', '⏺ A('],
 ];
 

@@ -44,15 +44,3 @@ test('says what to do with a packed file, and with the wrong --from', async () =
   await expect(readText(WRITERS.atif(talk()), 'gemini')).rejects.toThrow('in the atif format, not gemini');
   await expect(readText(WRITERS.geminiLog(talk()), 'claude')).rejects.toThrow('in the gemini format, not claude');
 });
-
-test.each([' ', '\n', '>', '`', '#### ', 'user:\n', '> a\n', '[', '{"', '<tool-use \n', '⏺ A(', '\\'])(
-  'a flood of %j takes no long time in any text format',
-  async (piece) => {
-    const started = process.cpuUsage();
-    for (const name of ['pasted', 'aider', 'specStory', 'claudeExport', 'cursorText', 'cursorMarkdown']) {
-      const flood = piece.repeat(2 ** 18 / piece.length);
-      for (const text of [flood, `${WRITERS[name](talk())}${flood}x`]) await readText(text).catch(() => {});
-    }
-    expect(process.cpuUsage(started).user).toBeLessThan(10e6);
-  },
-);

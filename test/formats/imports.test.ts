@@ -29,25 +29,3 @@ test('an edit keeps only the imports that it changes', () => {
   );
   expect([listed(change.imports), listed(change.droppedImports)]).toEqual([['x b', 'y'], ['z']]);
 });
-
-test.each([
-  'import ',
-  'import {',
-  'import (',
-  'from a import (',
-  'use a ',
-  'const {',
-  '/*',
-  '"""',
-  '`\\',
-  '= /',
-  'r#"',
-  ' ',
-  '#[cfg(',
-  'if a:',
-])('a megabyte of %j is read quickly', (piece) => {
-  const code = `${piece.repeat(400_000 / piece.length)} import use / ${piece.repeat(600_000 / piece.length)}`;
-  const started = process.cpuUsage();
-  for (const extension of ['ts', 'py', 'go', 'rs']) importsIn(`a.${extension}`, code);
-  expect(process.cpuUsage(started).user).toBeLessThan(2e6);
-});

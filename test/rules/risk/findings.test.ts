@@ -72,42 +72,6 @@ test('a Windows transcript is judged by its own folders, in any case', async () 
   ]);
 });
 
-const LONG = 100_000;
-
-test.each([
-  'a',
-  '/a',
-  ' -a',
-  'a ',
-  '.',
-  '"',
-  "'",
-  '$a',
-  '{a,',
-  'a=1;',
-  ' | a',
-  '\\',
-  '(',
-  '-exec ',
-  'drop table ',
-  'open(',
-])(
-  'a long run of %j takes linear time',
-  async (piece) => {
-    const filler = piece.repeat(LONG / piece.length);
-    const starts = ['rm -r ', 'git push ', 'curl ', 'cat ', 'find ', 'psql -c ', 'pwsh -c ', 'python3 -c ', 'kubectl '];
-    const steps = [
-      { user: filler },
-      ...starts.map((start) => start + filler),
-      { tool: 'Write', input: { file_path: `/${filler}`, content: filler } },
-    ];
-    const started = process.cpuUsage();
-    await risksOf(steps);
-    expect(process.cpuUsage(started).user / 1e6).toBeLessThan(6);
-  },
-  60_000,
-);
-
 test('where no folder is on record, a write is not called outside, and the gap is named', async () => {
   const story = await storyOf(['echo a > /home/dev/billing/a.ts', 'echo a > /home/dev/.gitconfig']);
   story.sessions[0].cwd = undefined;
