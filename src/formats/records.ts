@@ -23,7 +23,7 @@ function keysOf({ events, origin }: Transcript, likeness: Likeness): string[][] 
   return events.map((event) => {
     if (event.kind === 'prompt') turn = shortHash(event.text);
     const keys = likeness(event, recordedTime(event, origin), turn);
-    return keys && isGlobalId(event.id) ? [event.id, ...keys] : (keys ?? []);
+    return keys && isGlobalId(event.id) ? [`${event.kind} ${event.id}`, ...keys] : (keys ?? []);
   });
 }
 

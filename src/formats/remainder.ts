@@ -85,8 +85,9 @@ export function withRemainders([main, ...others]: [Transcript, ...Transcript[]])
   const hasTime = (events: Event[], { origin }: Transcript): boolean =>
     events.some((event) => recordedTime(event, origin) !== undefined);
   const isTimed = hasTime(prompts, main);
-  const goesByTime = (remainder: Transcript): boolean =>
-    remainder.cut ? (isTimed || prompts.length === 0) && hasTime(remainder.events, remainder) : isTimed;
+  const areCutsTimed =
+    (isTimed || prompts.length === 0) && remainders.every((rest) => !rest.cut || hasTime(rest.events, rest));
+  const goesByTime = ({ cut }: Transcript): boolean => (cut ? areCutsTimed : isTimed);
   const untimed = remainders.filter((remainder) => !goesByTime(remainder));
   const rests = untimed.filter(({ cut }) => cut);
   return [wovenByPlace(wovenByTime(main, remainders.filter(goesByTime)), rests), ...untimed.filter(({ cut }) => !cut)];

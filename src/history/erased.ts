@@ -16,6 +16,7 @@ interface Undated {
   session: string;
   /** A hash of its file's path. */
   file: string;
+  start?: number;
   /** Of its prompts, with spaces between. */
   marks: string;
 }
@@ -58,9 +59,14 @@ export function addErased(store: string, added: Erased): void {
 export function undatedIn(transcripts: Transcript[], before: Erased): Erased['undated'] {
   const undated: Erased['undated'] = new Map();
   for (const [part, tellings] of groupBy(transcripts.filter(isUndated), ({ part }) => part)) {
-    const { id: session, file } = tellings[0] as Transcript;
+    const first = tellings[0] as Transcript;
     const marks = [before.undated.get(part)?.marks ?? [], withoutCopies(tellings).flatMap(promptMarks)].flat();
-    undated.set(part, { session, file: shortHash(file), marks: marks.join(' ') });
+    undated.set(part, {
+      session: first.id,
+      file: shortHash(first.file),
+      start: startTime(first),
+      marks: marks.join(' '),
+    });
   }
   return undated;
 }
@@ -77,15 +83,14 @@ function firstNewIn(transcript: Transcript, isAtTop: boolean, { sessions, undate
   const own = undated.get(transcript.part);
   if (own) return turnStart(transcript, erasedTurns(promptMarks(transcript), own.marks.split(' ')));
   if (sessions.has(transcript.id)) return Infinity;
+  if (!isAtTop || transcript.origin.distance !== 0) return 0;
   // With the top of its file cut off, an erased conversation comes back under another name.
-  const file = isAtTop && undated.size > 0 && shortHash(transcript.file);
-  const start = file ? (startTime(transcript) ?? 0) : 0;
-  const namesakes = file ? [...undated.values()].filter((part) => part.file === file) : [];
-  const marks = namesakes.length > 0 ? promptMarks(transcript) : [];
-  const turns = namesakes
-    .filter(({ session }) => start <= (sessions.get(session) ?? 0))
-    .reduce((most, part) => Math.max(most, overlapOf(part.marks.split(' '), marks)?.to ?? 0), 0);
-  return turns > 0 ? turnStart(transcript, turns) : 0;
+  const [file, start] = [shortHash(transcript.file), startTime(transcript)];
+  const suspects = [...undated.values()].filter((part) => part.file === file && (start ?? part.start) === part.start);
+  if (suspects.length === 0) return 0;
+  const marks = promptMarks(transcript);
+  const turns = suspects.reduce((most, part) => Math.max(most, overlapOf(part.marks.split(' '), marks)), 0);
+  return turnStart(transcript, turns);
 }
 
 /** An event with no time is no older than the one before it. */

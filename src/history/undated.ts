@@ -1,12 +1,17 @@
 import { shortHash } from '../common/ids.ts';
-import { recordedTime } from '../formats/records.ts';
+import { gistOf, recordedTime } from '../formats/records.ts';
 import type { Transcript } from '../model/session.ts';
 
 // Where prompts have no times, the order of their words tells which of them are known.
 
-/** Sixteen bits for each prompt: enough to find one's place, and too few to tell its words. */
+/**
+ * Sixteen bits for each prompt: enough to find one's place, and too few to tell its words.
+ * They are of its last line, which is left when the top of its file is cut off.
+ */
 export const promptMarks = ({ events }: Transcript): string[] =>
-  events.flatMap((event) => (event.kind === 'prompt' ? shortHash(event.text).slice(0, 4) : []));
+  events.flatMap((event) =>
+    event.kind === 'prompt' ? shortHash(event.text.slice(event.text.lastIndexOf('\n') + 1).trim()).slice(0, 4) : [],
+  );
 
 /** A run of aider has a time for its first prompt alone. */
 export const isUndated = ({ events, origin }: Transcript): boolean =>
@@ -24,39 +29,47 @@ export function turnStart({ events }: Transcript, turn: number): number {
   return index < 0 ? events.length : index;
 }
 
-/**
- * Which of the prompts `after` are the last ones of `before`, if it goes on from somewhere in there.
- * A cut may have fallen inside its first prompt.
- */
-export function overlapOf(before: string[], after: string[]): { from: number; to: number } | undefined {
-  for (const from of after.length > 1 ? [0, 1] : [0]) {
-    const agrees = (start: number): boolean => {
-      const length = Math.min(before.length - start, after.length - from);
-      for (let step = 0; step < length; step++) if (before[start + step] !== after[from + step]) return false;
-      return length > 0;
-    };
-    const start = before.findIndex((_, index) => agrees(index));
-    if (start >= 0) return { from, to: from + before.length - start };
+/** How many of the prompts `after` are the last ones of `before`, where it goes on from somewhere in there. */
+export function overlapOf(before: string[], after: string[]): number {
+  function agreesFrom(start: number): boolean {
+    const length = Math.min(before.length - start, after.length);
+    for (let step = 0; step < length; step++) if (before[start + step] !== after[step]) return false;
+    return true;
   }
-  return undefined;
+  let start = 0;
+  while (!agreesFrom(start)) start++;
+  return before.length - start;
+}
+
+/** Whether its first prompt is only what a cut left of a longer one. */
+function opensInMidPrompt({ events }: Transcript, former: Transcript): boolean {
+  const text = events.find((event) => event.kind === 'prompt')?.text;
+  const texts = former.events.flatMap((event) => (event.kind === 'prompt' ? event.text : []));
+  return text !== undefined && !texts.includes(text) && texts.some((whole) => whole.endsWith(text));
 }
 
 /**
- * A conversation that is named by its opening, as a run of aider is, would get another name when the top of its file is
- * cut off, and count twice. This gives the first one in a file the name that it had, if that is so.
+ * An agent's own record that has no id, as a run of aider, is named by its opening. When the top of its file is cut off it
+ * would count twice, so this gives the first one in a file its former name, and leaves out the turn that the cut fell in.
  */
 export function underFormerName([first, ...others]: Transcript[], earlier: Transcript[]): Transcript[] | undefined {
-  if (!first || earlier.some(({ part }) => part === first.part)) return undefined;
+  if (first?.origin.distance !== 0 || earlier.some(({ part }) => part === first.part)) return undefined;
   const parts = new Set(others.map(({ part }) => part));
-  const [marks, start] = [promptMarks(first), startTime(first)];
   // A cut takes whole conversations first.
   const former = earlier.findLast(({ part }) => !parts.has(part));
-  if (!former || !isUndated(former) || (start !== undefined && start !== startTime(former))) return undefined;
-  const formerMarks = promptMarks(former);
-  const overlap = overlapOf(formerMarks, marks);
-  if (!overlap || (formerMarks[0] === marks[0] && former.begunTs === undefined)) return undefined;
+  const start = startTime(first);
+  if (!former || !(former.alias || isUndated(former)) || (start ?? startTime(former)) !== startTime(former))
+    return undefined;
   const { id, part, origin, erasedUntil } = former;
-  const events = first.events.slice(turnStart(first, overlap.from)).map((event) => ({ ...event, ts: undefined }));
-  const begunTs = startTime(former) ?? Number.MAX_SAFE_INTEGER;
-  return [{ ...first, id, part, origin, erasedUntil, events, begunTs }, ...others];
+  const alias =
+    former.alias?.part === first.part
+      ? former.alias
+      : { part: first.part, tornTurns: Number(opensInMidPrompt(first, former)) };
+  const [opening] = former.events;
+  // The time of its start goes with the prompt that it started with.
+  const events = first.events.slice(turnStart(first, alias.tornTurns)).map((event, index) => ({
+    ...event,
+    ts: index === 0 && opening && gistOf(opening) === gistOf(event) ? opening.ts : undefined,
+  }));
+  return [{ ...first, id, part, origin, erasedUntil, alias, events, begunTs: startTime(former) }, ...others];
 }

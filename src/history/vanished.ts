@@ -15,7 +15,7 @@ export const partsOf = (reads: { transcripts: Transcript[] }[]): Parts =>
 /** A record that was edited, or that another reader gave another id, keeps its time. Words serve where nothing else does. */
 const byTime: Likeness = (event, ts, turn) => {
   if (ts !== undefined) return [`${event.kind}@${ts}`];
-  const words = event.kind === 'reply' ? event.text : gistOf(event);
+  const words = event.kind === 'reply' ? event.text : event.kind === 'usage' ? event.output : gistOf(event);
   return isGlobalId(event.id) || words === undefined ? [] : [`${turn} ${words}`];
 };
 
@@ -33,7 +33,9 @@ export function vanished(earlier: Transcript[], current: Parts, wholeOnly: boole
   return earlier.flatMap((transcript) => {
     const successors = current.get(transcript.part);
     if (!successors) return transcript.events.length > 0 || transcript.base !== undefined ? [transcript] : [];
-    const { lacked, isAnyHeld } = compareRecords(transcript, successors, byTime);
+    // What stood ahead of a cut is not the rest come back, though it may have the same time or words.
+    const behind = successors.map((each) => ({ ...each, events: each.events.slice(transcript.cut?.index) }));
+    const { lacked, isAnyHeld } = compareRecords(transcript, behind, byTime);
     const left = wholeOnly ? [] : successors.flatMap(({ events }) => events);
     const byId = new Map(left.map((event) => [`${event.kind} ${event.id}`, event]));
     const events = transcript.events.filter(

@@ -58,6 +58,8 @@ export interface Transcript extends Conversation {
   isRest?: true;
   /** Of a rest: how many events stood before it, and when the file last held it. */
   cut?: { index: number; ts: number };
+  /** Where the top of its file was cut off: the part that the rest would be alone, and how many of its prompts are torn. */
+  alias?: { part: string; tornTurns: number };
   /** It holds only what came after the erasure of this time. */
   erasedUntil?: number;
   /** Its file is no longer there. */

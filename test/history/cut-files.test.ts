@@ -35,6 +35,16 @@ describe.each(Object.entries(PLACES))('%s', (name, placeIn) => {
   });
 });
 
+test('a cut between two records of one time loses neither', async () => {
+  const box = sandbox();
+  const text = WRITERS.geminiLog(saying(PROMPTS, box.project)).replace(/T\d\d:\d\d:\d\d/g, 'T10:00:00');
+  for (const state of [text, text.slice(0, text.indexOf(PROMPTS[2]))]) {
+    box.write(PLACES.geminiLog(box), state);
+    await box.report();
+  }
+  expect(await storyOf(box)).toEqual(whole(PROMPTS));
+});
+
 test('a torn Codex session keeps its first prompts on the live path', async () => {
   const box = sandbox();
   const folder = 'test/fixtures/recorded';
@@ -197,7 +207,8 @@ describe('a prompt that was undone between two states of a file', () => {
 describe('an aider history', () => {
   const HEAD = '# aider chat started at 2026-05-01 10:00:00\n\n';
   const LATER = '# aider chat started at 2026-05-02 10:00:00\n\n#### Start a blog\n\nok\n\n> Running ls\n';
-  const turns = (...kept) => kept.map((index) => `#### ${PROMPTS[index]}\n\nDone.\n\n> Running npm test\n\n`).join('');
+  const ANSWER = 'Done.\n\n> Tokens: 90 sent, 9 received.  \n> Running npm test  \n\n';
+  const turns = (...kept) => kept.map((index) => `#### ${PROMPTS[index]}  \n\n${ANSWER}`).join('');
   const ALL = HEAD + turns(0, 1, 2, 3, 4);
 
   test.each([
@@ -205,6 +216,8 @@ describe('an aider history', () => {
     ['at its end, by less the first time', ['watch', '--once'], [ALL, HEAD + turns(0, 1, 2, 3), HEAD + turns(0)]],
     ['below its heading', ['watch', '--once'], [ALL, HEAD + turns(1, 2, 3, 4), HEAD + turns(4)]],
     ['at its top', ['watch', '--once'], [ALL, turns(1, 2, 3, 4), turns(4)]],
+    ['inside a turn', [], [ALL, ANSWER + turns(2, 3, 4), ANSWER]],
+    ['of its heading alone', [], [ALL, turns(0, 1, 2, 3, 4), turns(1, 2, 3, 4)]],
     ['at its top, with no watch', [], [ALL, turns(2, 3, 4), turns(3, 4)]],
   ])('keeps its order when it is cut twice %s', async (_, args, states) => {
     const box = sandbox();
@@ -217,12 +230,22 @@ describe('an aider history', () => {
     expect((await box.run(['commands'])).stdout.match(/npm test/g)).toHaveLength(PROMPTS.length);
   });
 
-  test('stays erased when its top is cut off', async () => {
+  test('counts a prompt once that a cut fell in, and goes on from there', async () => {
+    const box = sandbox();
+    for (const text of [`${HEAD}#### First,\n${turns(0)}`, turns(0), turns(0, 1), turns(0, 1, 2)]) {
+      box.write('.aider.chat.history.md', text);
+      await box.report();
+    }
+    expect(await storyOf(box)).toEqual(whole([`First,\n${PROMPTS[0]}`, ...PROMPTS.slice(1, 3)]));
+  });
+
+  test.each([turns(3, 4), ANSWER, HEAD + turns(4)])('stays erased when it is cut to %j', async (left) => {
     const box = sandbox();
     box.write('.aider.chat.history.md', ALL);
     await box.run(['history', 'erase', '--yes', '--project']);
-    box.write('.aider.chat.history.md', turns(3, 4) + LATER);
+    box.write('.aider.chat.history.md', left + LATER);
     expect(await storyOf(box)).toEqual(whole(['Start a blog']));
+    expect(Object.values(box.files('../.local')).join()).not.toContain('npm test');
   });
 });
 
