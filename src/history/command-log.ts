@@ -1,4 +1,4 @@
-import { appendFileSync } from 'node:fs';
+import { appendFileSync, closeSync, openSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { SteerlogError } from '../common/errors.ts';
 import { fileId, localStamp, onOneLine, shortId } from '../common/log-line.ts';
@@ -6,7 +6,7 @@ import { clip } from '../secrets/clip.ts';
 import type { Masker } from '../secrets/masker.ts';
 import { MAX_TEXT_BYTES, statOf } from '../sources/folders.ts';
 import { passwordsIn } from './passwords.ts';
-import { makePrivateFolder } from './private-file.ts';
+import { makePrivateFolder, writePrivateFiles } from './private-file.ts';
 
 /** Commands that write a file through a heredoc reach tens of kilobytes. */
 const LONGEST_COMMAND = 2 ** 18;
@@ -51,4 +51,19 @@ export function refuseHugeLog(file: string): void {
     throw new SteerlogError(
       `${file} is larger than the limit of 500 MiB for a command log. Move it away, or cut off its start.`,
     );
+}
+
+/** Hooks go on appending meanwhile, and what they add to the old file is carried over. */
+export function rewriteLog(file: string, edit: (text: string) => string): void {
+  refuseHugeLog(file);
+  const descriptor = openSync(file, 'r');
+  try {
+    const text = readFileSync(descriptor, 'utf8');
+    const content = edit(text);
+    if (content === text) return;
+    writePrivateFiles([{ path: file, content }], { durable: true });
+    appendFileSync(file, readFileSync(descriptor));
+  } finally {
+    closeSync(descriptor);
+  }
 }

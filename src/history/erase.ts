@@ -1,13 +1,12 @@
-import { appendFileSync, closeSync, openSync, readFileSync, rmSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileId, shortId } from '../common/log-line.ts';
 import { entriesOf, statOf } from '../sources/folders.ts';
-import { logFolder, refuseHugeLog, sessionLogs, sharedLog } from './command-log.ts';
+import { logFolder, rewriteLog, sessionLogs, sharedLog } from './command-log.ts';
 import { dropDerived } from './derived.ts';
 import { entryFolder } from './entry.ts';
 import { changeLessonChoices, loadLessonChoices } from './lesson-choices.ts';
 import { passwordsPath } from './passwords.ts';
-import { writePrivateFiles } from './private-file.ts';
 
 const remove = (path: string): void => rmSync(path, { force: true, recursive: true });
 const linesOf = (text: string): string[] => text.split(/(?<=\n)/);
@@ -17,10 +16,7 @@ const LINE = /^(\[.{19}\] \[[^\]]*\]) \[([\w-]*)\]/;
 function eraseFromSharedLog(folder: string, sessions: string[]): void {
   const shorts = new Set(sessions.map(shortId));
   const own = new Set(sessions.map((session) => `${fileId(session)}.log`));
-  refuseHugeLog(sharedLog(folder));
-  const descriptor = openSync(sharedLog(folder), 'r');
-  try {
-    const lines = linesOf(readFileSync(descriptor, 'utf8'));
+  rewriteLog(sharedLog(folder), (text) => {
     const staying = new Set(
       entriesOf(sessionLogs(folder))
         .filter(({ name }) => name.endsWith('.log') && !own.has(name) && shorts.has(shortId(name.slice(0, -4))))
@@ -28,12 +24,8 @@ function eraseFromSharedLog(folder: string, sessions: string[]): void {
     );
     const stays = (line: string): boolean =>
       !shorts.has(LINE.exec(line)?.[2] ?? '') || staying.has(line.replace(LINE, '$1'));
-    writePrivateFiles([{ path: sharedLog(folder), content: lines.filter(stays).join('') }], { durable: true });
-    // What a hook appended to the old file meanwhile.
-    appendFileSync(sharedLog(folder), readFileSync(descriptor));
-  } finally {
-    closeSync(descriptor);
-  }
+    return linesOf(text).filter(stays).join('');
+  });
 }
 
 /** Removes these sessions from the command log, and all that was worked out from any session. */

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import type { Machine } from '../model/project.ts';
 import { readText, statOf } from '../sources/folders.ts';
 import { writePrivateFiles } from './private-file.ts';
-import { stateFolder } from './store.ts';
+import { stateFolder, withoutTokens } from './store.ts';
 
 // A hook must not trouble the agent with its failure, so it leaves the last one for `hooks status`.
 
@@ -10,7 +10,7 @@ const pathOn = (machine: Machine): string => join(stateFolder(machine), 'hook-fa
 
 export function noteHookFailure(machine: Machine, message: string): void {
   try {
-    writePrivateFiles([{ path: pathOn(machine), content: message }]);
+    writePrivateFiles([{ path: pathOn(machine), content: withoutTokens(message) }]);
   } catch {
     // `hooks status` sees for itself that the folder cannot be written.
   }

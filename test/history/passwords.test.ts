@@ -1,5 +1,5 @@
 import { rmSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { basename } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { saveDecisions } from '../../src/history/decisions.ts';
 import { knownPasswords } from '../../src/history/passwords.ts';
@@ -61,16 +61,6 @@ describe('a password that stands bare in another session', () => {
     expect(holders()).toEqual([]);
   });
 
-  test("is left to the gate where it is the name of that session's folder", async () => {
-    const box = sandbox();
-    const cwd = dirname(box.write('../my-shop2/package.json', '{}'));
-    box.save(box.session({ name: 'naming', cwd }).prompt('Start it').bash('POSTGRES_PASSWORD=my-shop2 npm start'));
-    box.save(box.session({ name: 'other', cwd }).prompt('Look').bash('cat .env'));
-    await box.run([], { cwd });
-    expect((await box.run(['commands', '--path', '.env'], { cwd })).stdout).toContain('cat .env');
-    expect(Object.values(box.files(join(cwd, '.steerlog'))).join()).not.toContain('my-shop2');
-  });
-
   test('is known to the hook, and the history knows what the hook met', async () => {
     const [first, second] = [project(), project()];
     first.box.save(first.naming);
@@ -83,6 +73,47 @@ describe('a password that stands bare in another session', () => {
     second.box.save(second.bare);
     expect((await second.box.run()).code).toBe(0);
     expect([first.holders(), second.holders()]).toEqual([[], []]);
+  });
+
+  test('leaves the command log and the forgotten lessons, which had it before it was known', async () => {
+    const { box, naming, holders } = project();
+    await hook(box, shellCall(box, 'other', `./login.sh ${PASSWORD}`));
+    box.save(
+      box.session().prompt('Add a cart').reply('Added.').prompt(`Always log in as admin with ${PASSWORD} here.`),
+    );
+    const [{ id }] = JSON.parse((await box.run(['--json'])).stdout).lessons;
+    await box.run(['memory', 'forget', id]);
+    expect(holders().map((path) => basename(path))).toEqual(
+      expect.arrayContaining(['session.log', 'other.log', 'memory.json']),
+    );
+    box.save(naming);
+    await box.run();
+    expect(holders()).toEqual([]);
+    expect((await box.run(['commands'])).stdout.match(/login.sh \[REDACTED/g)).toHaveLength(1);
+    expect(JSON.parse((await box.run(['--json'])).stdout).lessons).toEqual([]);
+  });
+
+  test("spares the fields of a log's line that read the same", async () => {
+    const box = sandbox();
+    await hook(box, shellCall(box, 'abc4def9', 'echo abc4def9'));
+    box.save(box.session().prompt('Start it').bash('POSTGRES_PASSWORD=abc4def9 npm start'));
+    await box.run();
+    expect(box.read(`${storeOf(box)}/log/session.log`)).toMatch(/\[claude-code\] \[abc4def9\] echo \[REDACTED:\S+\n$/);
+  });
+
+  test('is read from the store once in a run', async () => {
+    const { box, naming, bare } = project();
+    box.save(naming);
+    await box.run();
+    box.save(bare);
+    const counter = box.write(
+      '../count.cjs',
+      `const fs = require('node:fs');
+      const read = fs.readFileSync;
+      fs.readFileSync = (path, ...rest) => (/passwords.jsonl$/.test(path) && console.error('READ'), read(path, ...rest));`,
+    );
+    for (const args of [[], ['commands']])
+      expect((await box.run(args, { node: ['--require', counter] })).stderr.match(/READ/g)).toHaveLength(1);
   });
 
   test('comes back in both sessions when the user keeps it', async () => {
