@@ -79,7 +79,7 @@ function codesIn(text: string, gap: string): string | undefined {
   const lengths = new Set(words.filter(isCode).map(([word]) => word.length));
   const codes = words.filter(([word]) => lengths.has(word.length) && !SMALL_WORD.test(word));
   const [first, last] = [codes[0], codes.at(-1)];
-  if (!first || !last || lengths.size > 2 || codes.filter(isCode).length * 2 < codes.length) return undefined;
+  if (!first || !last || codes.filter(isCode).length * 2 < codes.length) return undefined;
   const secret = text.slice(first.index, last.index + last[0].length);
   return secret.length >= 8 && /\d|-/.test(secret) && !isStandIn(secret) ? secret : undefined;
 }
@@ -130,8 +130,8 @@ export const SPACED_SHAPES: ContextShape[] = [
   {
     id: 'grouped-password',
     opens: [
-      ...['passw', 'passph', 'passc', 'pass:', 'pass=', 'pass =', 'pass"', "pass'", '_pass', 'pass ', 'passe', 'pw'],
-      ...['contraseña', 'senha', 'пароль', '密码', 'パスワード', '_key=', '_token='],
+      ...['passw', 'passph', 'passc', 'pass:', 'pass=', 'pass =', 'pass"', "pass'", '_pass', 'pass ', 'pw'],
+      ...['passe ', 'passe:', 'contraseña', 'senha', 'пароль', '密码', 'パスワード', '_key=', '_token='],
       ...['secret', 'setup key', 'security key', 'license key', 'login', 'auth=', 'auth =', 'smtp', 'gmail'],
     ],
     // The lookahead spares nearly every label the closer look.
@@ -141,6 +141,7 @@ export const SPACED_SHAPES: ContextShape[] = [
       runsAfter(match, GROUPS, 80, (text, gap) =>
         groupsIn(text, match[1] ? isIntroduced(gap) : /^(?::| is) $|^[^\n]*["'`]$/.test(gap)),
       ),
+    reachesAhead: true,
     example: 'app password: <4> <4> <4> <4>',
     harmless: 'The app password will work with that host, and the password must have been sent.',
   },
@@ -158,6 +159,7 @@ export const SPACED_SHAPES: ContextShape[] = [
     pattern:
       /(?<!REDACTED:)(?:(?:backup|recovery|scratch|emergency|2fa)[ _-]?(?:verification )?codes?|recovery[ _-]?(?:key|password))(?![a-z])/iy,
     locate: (match) => runsAfter(match, CODES, 900, codesIn),
+    reachesAhead: true,
     example: 'Backup codes:\n1. <4:digit> <4:digit>\n2. <4:digit> <4:digit>',
     harmless: 'Backup codes: 10 for each user, hashed with sha256 since 2024.',
   },
@@ -167,6 +169,7 @@ export const SPACED_SHAPES: ContextShape[] = [
     pattern:
       /(?<!REDACTED:[\w-]{0,20})(?:mnemonic|phrase|(?:seed|recovery)[ _-]?words|seed(?=["']? ?[:=]| is )|\d\d words)/iy,
     locate: (match) => runsAfter(match, SEED_WORDS, 600, seedIn),
+    reachesAhead: true,
     example: `seed phrase: ${'abandon '.repeat(11)}about.`,
     harmless: 'The seed phrase is shown once, and the user must write all twelve words down before they can go on.',
   },

@@ -30,6 +30,7 @@ test.each([
   '| password | § |',
   'pw: §',
   'senha de app: §',
+  'mot de passe : §',
   'wp post list --password "§"',
 ])('an app password is masked whole in %j', (setting) => {
   for (let seed = 1; seed <= 50; seed++) {
@@ -64,6 +65,7 @@ test.each([
   ['Recovery codes\n\n§', '<4:hex>1-<5:hex>\n<4:hex>2-<5:hex>\nabcde-fabcd\n<4:hex>3-<5:hex>'],
   ['my backup codes are § so keep them', '<8:digit>, <8:digit>, <8:digit>'],
   ['"recovery_codes": ["§"]', '<7>1", "<7>2", "<7>3'],
+  ['backup codes § (old)', '<4:digit> <4:digit> <8:digit> <4:hex>1-<5:hex>'],
   ['recovery code: §', '<4:upper>-<3:upper>7-<4:upper>'],
   ['Recovery Key: §', Array(8).fill('<6:digit>').join('-')],
 ])('codes are masked whole in %j', (setting, template) => {
@@ -130,3 +132,8 @@ test.each(['grouped-password', 'backup-codes', 'seed-phrase', 'passphrase'])(
       expect(secretsOf(`[REDACTED:${shape}:1] ${text}`)).toEqual([]);
   },
 );
+
+test('a label is read though an earlier one reached past it', () => {
+  const [first, second] = ['abed idea oboe ague', letters('<4> <2>qk <4> <4>')];
+  expect(secretsOf(`login, password: ${first}; or ${second}`)).toEqual([first, second]);
+});
