@@ -9,28 +9,35 @@ import { mayHaveBeen, projectPath, projectsIn } from './checkouts.ts';
 import { entryFolder, entryName } from './entry.ts';
 import { loadErased } from './erased.ts';
 
+function madeAt(path: string): number {
+  const stat = lstatSync(path);
+  return stat.isSymbolicLink() ? stat.mtimeMs : stat.birthtimeMs;
+}
+
 /**
  * The other projects that have gone by one of this one's paths: a link was repointed, or a worktree's folder was used again.
- * A transcript names only the path, so their histories and the link's age must say whose it is.
+ * A transcript names only the path, so their histories and its age must say whose it is.
  */
 export class Rivals {
   private readonly stores: string[] = [];
-  private readonly links: string[] = [];
-  /** Since when a link has led here. What was done after that was done in this project. */
+  private readonly links: string[];
+  /** Since when a shared path has led here. What was done after that was done in this project. */
   private readonly since: number;
-  /** Since when this history has known the link. It may have led here before, and been pointed back. */
+  /** Since when this history has known a shared link. It may have led here before, and been pointed back. */
   private readonly knownSince: number;
 
   constructor(store: string, project: Project) {
     const others = project.roots.length > 1 ? projectsIn(dirname(store), true) : [];
+    const present: string[] = [];
     for (const { store: other, project: rival } of others) {
       const shared = rival.roots.filter((root) => project.roots.includes(root));
       const isItself = project.roots.includes(normalizePath(rival.mainRoot)) || mayHaveBeen(project, rival.mainRoot);
       if (shared.length === 0 || isItself) continue;
       this.stores.push(other);
-      this.links.push(...shared.filter((root) => statOf(root) && lstatSync(root).isSymbolicLink()));
+      present.push(...shared.filter(statOf));
     }
-    this.since = Math.min(...this.links.map((link) => lstatSync(link).mtimeMs));
+    this.since = Math.min(...present.map(madeAt));
+    this.links = present.filter((path) => lstatSync(path).isSymbolicLink());
     this.knownSince = (this.links.length > 0 && statOf(projectPath(store))?.mtimeMs) || Infinity;
   }
 

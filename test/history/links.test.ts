@@ -97,3 +97,13 @@ test("a worktree's folder that another repository uses next brings it none of th
   }
   expect([await prompts(box.project), await prompts(blog)]).toEqual([['Task 0'], ['Task 1']]);
 });
+
+test("a copy of a repository does not take a worktree's sessions away from it", async () => {
+  const { box, link: worktree, blog: copy, prompts } = twoProjects();
+  box.write(join(worktree, '.git'), `gitdir: ${box.project}/.git/worktrees/current\n`);
+  for (const repository of [box.project, copy])
+    box.write(join(repository, '.git/worktrees/current/gitdir'), `${worktree}/.git\n`);
+  box.save(box.session({ cwd: worktree, start: new Date().toJSON() }).prompt('Add a cart'));
+  await prompts(copy);
+  expect(await prompts(box.project)).toEqual(['Add a cart']);
+});

@@ -103,6 +103,22 @@ describe("a password that is also a folder's name", () => {
     expect(holders(box, PASSWORD)).toEqual([]);
   });
 
+  test('leaves an entry that an earlier search had spared, though its transcript is gone', async () => {
+    const box = sandbox();
+    const [other, naming] = sessionsIn(box, join(box.project, PASSWORD));
+    const file = box.save(other);
+    await box.run();
+    const [[entry, spared]] = Object.entries(box.files(join(storeOf(box), 'sessions')));
+    rmSync(file);
+    box.save(naming);
+    await box.run();
+    const list = join(storeOf(box), 'passwords.jsonl');
+    writeFileSync(list, box.read(list).replace('"sought"', '"swept"'));
+    writeFileSync(entry, spared);
+    expect(await promptsIn(box)).toHaveLength(2);
+    expect(holders(box, PASSWORD)).toEqual([]);
+  });
+
   test("is in no stored session where it is the project's, and its paths still count as inside", async () => {
     const box = sandbox();
     const cwd = dirname(box.write(`../${PASSWORD}/package.json`, '{}'));
