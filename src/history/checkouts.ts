@@ -48,15 +48,15 @@ export interface StoredProject {
   project: Project;
 }
 
-export const projectsIn = (folder: string, passesOverDamage = false): StoredProject[] =>
-  entriesOf(folder).flatMap(({ name }) => {
+function projectsOn(machine: Machine): StoredProject[] {
+  const folder = join(stateFolder(machine), 'projects');
+  return entriesOf(folder).flatMap(({ name }) => {
     const store = join(folder, name);
-    const project = storedProject(store, passesOverDamage);
+    // Only a run in that project could make the file again, so here damage is named.
+    const project = storedProject(store, false);
     return project ? [{ store, project }] : [];
   });
-
-/** Only a run in a project could make its file again, so here damage is named. */
-const projectsOn = (machine: Machine): StoredProject[] => projectsIn(join(stateFolder(machine), 'projects'));
+}
 
 /** Every project that has a history, also those whose folders are gone. A link that now leads elsewhere is no checkout. */
 export const storedProjects = (machine: Machine): StoredProject[] =>

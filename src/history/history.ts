@@ -125,8 +125,11 @@ export class History {
       const earlier = entry && bookmark && { ...entry.content, bookmark };
       const read = await readMasked(input, this.owner.masker, from, earlier);
       if (!entry && this.rivals().own(source, read.transcripts)) return undefined;
+      if (!entry) this.save(() => this.rivals().noteDoubt(source, read.transcripts));
       let fresh = this.withoutKnownPasswords(withoutErased(read, this.erased, true));
-      const renamed = entry && underFormerName(fresh.transcripts, entry.content.transcripts);
+      // A new name in a file that did not change comes from a newer reader, and not from a cut.
+      const mayBeCut = entry && (entry.stamp !== stamp || entry.content.transcripts[0]?.alias);
+      const renamed = mayBeCut && underFormerName(fresh.transcripts, entry.content.transcripts);
       if (renamed) fresh = { ...fresh, transcripts: renamed, bookmark: undefined };
       if (entry && entry.stamp !== stamp) {
         const growth = Number.parseInt(stamp, 10) - Number.parseInt(entry.stamp, 10);

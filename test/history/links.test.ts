@@ -1,4 +1,4 @@
-import { existsSync, lutimesSync, mkdirSync, renameSync, rmSync, symlinkSync } from 'node:fs';
+import { existsSync, lutimesSync, mkdirSync, renameSync, rmSync, symlinkSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { sandbox } from '../support/sandbox.ts';
@@ -96,6 +96,40 @@ test("a worktree's folder that another repository uses next brings it none of th
     for (const folder of [worktree, join(repository, '.git/worktrees')]) rmSync(folder, { recursive: true });
   }
   expect([await prompts(box.project), await prompts(blog)]).toEqual([['Task 0'], ['Task 1']]);
+});
+
+test("a reused worktree's session stays its project's, though the former one read it first", async () => {
+  const { box, link: worktree, blog, work, prompts } = twoProjects();
+  for (const [index, repository] of [box.project, blog].entries()) {
+    box.write(join(worktree, '.git'), `gitdir: ${repository}/.git/worktrees/current\n`);
+    box.write(join(repository, '.git/worktrees/current/gitdir'), `${worktree}/.git\n`);
+    work(`Task ${index}`, index + 1);
+    await prompts(repository);
+    for (const folder of [worktree, join(repository, '.git/worktrees')]) rmSync(folder, { recursive: true });
+  }
+  work('Write a post', 3);
+  await prompts(box.project);
+  expect(await prompts(blog)).toEqual(['Task 1', 'Write a post']);
+});
+
+test('a link that goes from a repository to one within it takes no session from that', async () => {
+  const { box, link, point, prompts } = twoProjects();
+  for (const folder of ['.', 'api']) box.write(`${folder}/.git/HEAD`, '');
+  const api = join(box.project, 'api');
+  const file = box.save(box.session({ cwd: api, start: '2026-01-02' }).prompt('Add a route'));
+  utimesSync(file, 1e9, 1e9);
+  point(box.project, 1);
+  await prompts(link);
+  point(api, 5);
+  expect(await prompts(link)).toEqual(['Add a route']);
+});
+
+test("another project's newer history does not stop a run", async () => {
+  const { box, link, point, work, prompts } = twoProjects();
+  box.write('../.local/state/steerlog/projects/blog-1/project.json', '{"version":2}');
+  point(box.project, 1);
+  work('Add a cart', 2);
+  expect(await prompts(link)).toEqual(['Add a cart']);
 });
 
 test("a copy of a repository does not take a worktree's sessions away from it", async () => {
