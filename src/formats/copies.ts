@@ -107,7 +107,8 @@ function withoutUnnamedCopies(transcripts: Transcript[]): Transcript[] {
 export function withoutCopies(transcripts: Transcript[]): Transcript[] {
   // In a folder, a subagent's trajectory is read through its parent, and once more as if it were a person's.
   const subagents = new Set(transcripts.flatMap(({ subagent, part }) => (subagent ? [part] : [])));
-  const placed = transcripts.filter(({ subagent, part }) => subagent || !subagents.has(part));
+  const outgrown = new Set(transcripts.flatMap(({ earlierParts = [] }) => earlierParts));
+  const placed = transcripts.filter(({ subagent, part }) => (subagent || !subagents.has(part)) && !outgrown.has(part));
   const named = withoutInherited([...groupBy(placed, ({ id }) => id).values()].flatMap(nearestOf));
   return named.length > 1 && named.some((transcript) => distanceOf(transcript) === WITHOUT_ID)
     ? withoutUnnamedCopies(named)

@@ -9,31 +9,45 @@ interface Turn {
   prompt: Prompt;
   index: number;
   answer?: Reply;
+  work: string;
 }
 
 function turnsOf(events: Event[]): Turn[] {
   const turns: Turn[] = [];
   for (const [index, event] of events.entries()) {
     const turn = turns.at(-1);
-    if (event.kind === 'prompt') turns.push({ prompt: event, index });
+    if (event.kind === 'prompt') turns.push({ prompt: event, index, work: '' });
     else if (event.kind === 'reply' && turn) turn.answer ??= event;
+    else if (event.kind === 'call' && turn) turn.work += startOf(event.command ?? event.path ?? '');
   }
   return turns;
 }
 
-const wordsOf = ({ prompt, answer }: Turn): string => `${startOf(prompt.text)}\0${startOf(answer?.text ?? '')}`;
+/** The same "yes" may get the same "Done", and only the work tells the two apart. */
+const wordsOf = ({ prompt, answer, work }: Turn): string =>
+  `${startOf(prompt.text)}\0${startOf(answer?.text ?? '')}\0${work}`;
 
-/** Each turn that it begins with becomes a copy of the original's prompt and first answer, known by their ids. */
-function withOriginalIds(fork: Transcript, original: Transcript): Transcript {
+/**
+ * Each turn that it begins with becomes a copy of the original's prompt and first answer, known by their ids.
+ * `settled` is the original with its final ids, and without the work that it inherited in its turn.
+ */
+function withOriginalIds(fork: Transcript, original: Transcript, settled: Transcript): Transcript {
+  const named = turnsOf(settled.events);
   const own = turnsOf(fork.events);
   const copied: Event[] = [];
   let next = 0;
-  // The original also holds turns that were undone or summarised before the fork.
-  for (const theirs of turnsOf(original.events)) {
+  const lastRewind = original.events.findLastIndex(({ kind }) => kind === 'rewind');
+  for (const [at, theirs] of turnsOf(original.events).entries()) {
     const turn = own[next];
-    if (!turn || wordsOf(turn) !== wordsOf(theirs)) continue;
-    copied.push({ ...turn.prompt, id: theirs.prompt.id });
-    if (turn.answer && theirs.answer) copied.push({ ...turn.answer, id: theirs.answer.id });
+    if (!turn) break;
+    if (wordsOf(turn) !== wordsOf(theirs)) {
+      // The original also holds turns that were summarised, undone or never answered. At any other, the two have parted.
+      if (next > 0 && theirs.answer && theirs.index > lastRewind) break;
+      continue;
+    }
+    const { prompt, answer } = named[at] as Turn;
+    copied.push({ ...turn.prompt, id: prompt.id });
+    if (turn.answer && answer) copied.push({ ...turn.answer, id: answer.id });
     next++;
   }
   return next === 0 ? fork : { ...fork, events: copied.concat(fork.events.slice(own[next]?.index ?? Infinity)) };
@@ -60,7 +74,7 @@ export function withoutInherited(transcripts: Transcript[]): Transcript[] {
     // Set ahead, since damaged summaries can make a ring of forks.
     done.set(transcript, named);
     const original = forks.has(transcript) && forkedFrom !== id && byId.get(forkedFrom);
-    if (original) done.set(transcript, withOriginalIds(named, settled(original)));
+    if (original) done.set(transcript, withOriginalIds(named, original, settled(original)));
     return settled(transcript);
   }
   return transcripts.map(settled);

@@ -49,6 +49,8 @@ interface Conversation {
 export interface Transcript extends Conversation {
   /** Tells this part from the session's others, and stays the same when the file is moved or compressed. */
   part: string;
+  /** What `part` was while its opening was still being written. A file that was saved then adds nothing. */
+  earlierParts?: string[];
   subagent?: true;
   /** The point in another part that this one goes on from; `null` starts from nothing. */
   base?: { part: string; position: number } | null;

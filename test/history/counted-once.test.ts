@@ -5,7 +5,8 @@ import { sandbox } from '../support/sandbox.ts';
 // Files that hold a part of the same conversation.
 
 const PROMPTS = ['one', 'two', 'three', 'four'].map((word) => `Add page ${word}`);
-const saying = (prompts, seed = 1) => talk({ seed, exchanges: prompts.map((prompt) => ({ ...EXCHANGES[0], prompt })) });
+const exchangeOf = (given) => ({ ...EXCHANGES[0], ...(typeof given === 'string' ? { prompt: given } : given) });
+const saying = (prompts, seed = 1) => talk({ seed, exchanges: prompts.map(exchangeOf) });
 const recordsOf = (text) =>
   text
     .trim()
@@ -79,6 +80,14 @@ describe('saved states of an ATIF run', () => {
       expect(await essenceOf([state(steps, fields), state(8, fields)], 'json')).toEqual(WHOLE);
   });
 
+  test.each([
+    ['a word for an id, and began in one second', { session_id: 'run' }],
+    ["their task's name for an id", { session_id: 'task-17' }],
+  ])('are not those of another run that answered otherwise, where both have %s', async (_, fields) => {
+    const other = state(8, fields).replace(EXCHANGES[0].reply, 'Let me look first.');
+    expect(await essenceOf([state(8, fields), other], 'json')).toMatchObject({ input: 720 });
+  });
+
   test('are two runs where a word stands for the id and they began apart', async () => {
     const runs = [1, 2].map((seed) =>
       JSON.stringify({ ...JSON.parse(WRITERS.atif(saying(PROMPTS, seed))), session_id: 'run' }),
@@ -118,6 +127,16 @@ describe.each(['grokHistory', 'grokUpdates'])('a Grok fork that has only its cha
     ];
     expect(await treeOf(box)).toEqual(tree.map((pair) => [...pair, 'accepted', 1]).sort());
     expect((await box.run(['commands'])).stdout.match(/npm test/g)).toHaveLength(tree.length);
+  });
+
+  test.each([
+    ['for other work', [PROMPTS[0], { prompt: 'Go on', command: 'make' }]],
+    ['after they parted', [PROMPTS[0], PROMPTS[1], 'Go on']],
+  ])('keeps a prompt of its own that its original was given too, %s', async (_, original) => {
+    const box = sandbox();
+    save(box, 3, undefined, original);
+    save(box, 2, 3, [PROMPTS[0], 'Go on']);
+    expect((await box.run(['commands'])).stdout.match(/npm test|make/g)).toHaveLength(original.length + 1);
   });
 
   test('keeps all its turns where the original is not there', async () => {

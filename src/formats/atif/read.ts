@@ -67,18 +67,19 @@ function transcriptOf({ root, input, lineOf, parent: starter }: Trajectory, cont
   const name = stringOf(agent.name);
   // Some agents give every run the same word for an id.
   const isShared = id !== undefined && !/\d/.test(id) && !continuation && !root.continued_trajectory_ref;
-  // Every saved state of a run begins with its task. With no time or id, only the answer tells two runs of one task apart.
-  const task = steps.findIndex(({ source, is_copied_context: isCopied }) => source !== 'system' && !isCopied);
-  const isDated = Boolean(steps[task]?.timestamp);
-  const isToldByTask = task >= 0 && (isDated || (id !== undefined && !isShared));
-  const opening = (isToldByTask ? steps.slice(task, task + 1) : steps.slice(0, 3)).map(
-    ({ message, timestamp }) => textOf(message).slice(-500) + wordOf(timestamp),
-  );
-  const mark = shortHash(`${wordOf(root.trajectory_id)}${wordOf(continuation)}${opening}`);
+  const opening = steps.slice(0, 3).map(({ message, timestamp }) => textOf(message).slice(-500) + wordOf(timestamp));
+  const markAt = (length: number): string =>
+    shortHash(`${wordOf(root.trajectory_id)}${wordOf(continuation)}${opening.slice(0, length)}`);
+  const mark = markAt(opening.length);
+  // With no time or id, a file that has only its start may as well be another run of the task.
+  const isKnownEarly = (id !== undefined && !isShared) || steps.some(({ timestamp }) => timestamp);
   return recorder.finish(name ? { ...ORIGINS.atif, agent: `${shortName(name)} (ATIF)` } : ORIGINS.atif, {
     id: parent ?? (isShared ? `${id}-${mark}` : id),
     // A continuation has its run's session id.
     part: `${id}/${mark}`,
+    earlierParts: isKnownEarly
+      ? opening.slice(1).map((_, index) => `${ORIGINS.atif.sourceType}/${id}/${markAt(index + 1)}`)
+      : undefined,
     file: input.name,
     subagent: parent !== undefined || undefined,
     cwd: stringOf(fieldsOf(root.extra).cwd ?? cwd ?? listOf(cwds)[0]),
