@@ -1,4 +1,4 @@
-import { appendFileSync, closeSync, openSync, readFileSync } from 'node:fs';
+import { appendFileSync, closeSync, fstatSync, openSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { SteerlogError } from '../common/errors.ts';
 import { fileId, localStamp, onOneLine, shortId } from '../common/log-line.ts';
@@ -6,7 +6,7 @@ import { clip } from '../secrets/clip.ts';
 import type { Masker } from '../secrets/masker.ts';
 import { MAX_TEXT_BYTES, statOf } from '../sources/folders.ts';
 import { passwordsIn } from './passwords.ts';
-import { makePrivateFolder, writePrivateFiles } from './private-file.ts';
+import { draftPath, makePrivateFolder, writePrivateFiles } from './private-file.ts';
 
 /** Commands that write a file through a heredoc reach tens of kilobytes. */
 const LONGEST_COMMAND = 2 ** 18;
@@ -55,15 +55,26 @@ export function refuseHugeLog(file: string): void {
 
 /** Hooks go on appending meanwhile, and what they add to the old file is carried over. */
 export function rewriteLog(file: string, edit: (text: string) => string): void {
+  if (!statOf(file)) return;
   refuseHugeLog(file);
   const descriptor = openSync(file, 'r');
+  const draft = draftPath(file);
   try {
-    const text = readFileSync(descriptor, 'utf8');
+    const bytes = readFileSync(descriptor);
+    // A hook may be in the middle of the last line.
+    const end = bytes.lastIndexOf(10) + 1;
+    const [text, open] = [bytes.toString('utf8', 0, end), bytes.subarray(end)];
     const content = edit(text);
-    if (content === text) return;
-    writePrivateFiles([{ path: file, content }], { durable: true });
-    appendFileSync(file, readFileSync(descriptor));
+    if (content === text && edit(`${open}`) === `${open}`) return;
+    writePrivateFiles([{ path: draft, content }], { durable: true });
+    // Where another run has rewritten it meanwhile, hooks append to that one's file.
+    if (fstatSync(descriptor).ino !== statOf(file)?.ino) rewriteLog(file, edit);
+    else {
+      renameSync(draft, file);
+      append(file, edit(`${Buffer.concat([open, readFileSync(descriptor)])}`));
+    }
   } finally {
     closeSync(descriptor);
+    rmSync(draft, { force: true });
   }
 }

@@ -1,7 +1,7 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileId, shortId } from '../common/log-line.ts';
-import { entriesOf, statOf } from '../sources/folders.ts';
+import { entriesOf } from '../sources/folders.ts';
 import { logFolder, rewriteLog, sessionLogs, sharedLog } from './command-log.ts';
 import { dropDerived } from './derived.ts';
 import { entryFolder } from './entry.ts';
@@ -31,7 +31,7 @@ function eraseFromSharedLog(folder: string, sessions: string[]): void {
 /** Removes these sessions from the command log, and all that was worked out from any session. */
 export function eraseTraces(store: string, sessions: string[]): void {
   const folder = logFolder(store);
-  if (statOf(sharedLog(folder))) eraseFromSharedLog(folder, sessions);
+  eraseFromSharedLog(folder, sessions);
   for (const session of sessions) remove(join(sessionLogs(folder), `${fileId(session)}.log`));
   dropDerived(store);
 }
