@@ -120,19 +120,27 @@ async function membersOf(history: History, discoveries: Discovery[]): Promise<Me
   return members;
 }
 
-/** For each session whose commands hang on more than one transcript, the entries that hold those. */
-function retoldSessions(members: Member[]): Map<string, Member[]> {
+interface Retold {
+  ids: Set<string>;
+  holders: Member[];
+}
+
+/** The sessions whose commands hang on more than one transcript, by the entries that hold those. One file may have thousands. */
+function retoldSessions(members: Member[]): Retold[] {
   const byId = groupBy(
-    members.flatMap((member) => member.tellings.map((telling) => ({ member, ...telling }))),
+    members.flatMap((member, place) => member.tellings.map((telling) => ({ place, ...telling }))),
     ({ id }) => id,
   );
-  const retold = new Map<string, Member[]>();
+  const retold = new Map<string, Retold>();
   for (const [id, own] of byId) {
     const all = own.concat(byId.get(own.find(({ forkedFrom }) => forkedFrom)?.forkedFrom ?? id) ?? []);
-    if (own.some(({ isRanked }) => isRanked) && new Set(all).size > 1)
-      retold.set(id, unique(all.map(({ member }) => member)));
+    if (!own.some(({ isRanked }) => isRanked) || new Set(all).size === 1) continue;
+    const places = unique(all.map(({ place }) => place));
+    const group = retold.get(`${places}`) ?? { ids: new Set(), holders: places.map((at) => members[at] as Member) };
+    retold.set(`${places}`, group);
+    group.ids.add(id);
   }
-  return retold;
+  return [...retold.values()];
 }
 
 /** The commands of a project's whole history. Among a session's tellings it chooses as a report does, and keeps the choice. */
@@ -141,10 +149,10 @@ export async function indexHistory(history: History, discoveries: Discovery[]): 
   const retold = retoldSessions(members);
   const readOnce = remembered((member: Member) => member.read());
   const chosen: Indexed[] = [];
-  for (const [id, holders] of retold) {
-    const name = `${shortHash(id)}.json`;
+  for (const { ids, holders } of retold) {
+    const name = `${shortHash([...ids][0] as string)}.json`;
     const stamps = holders.map(({ stamp }) => stamp);
-    const stamp = stamps.includes(undefined) ? undefined : stamps.join();
+    const stamp = stamps.includes(undefined) ? undefined : `${stamps} ${shortHash(`${[...ids]}`)}`;
     let tables = load<Indexed>(history, name, stamp)?.tables;
     if (!tables) {
       const reads: Masked[] = [];
@@ -155,13 +163,14 @@ export async function indexHistory(history: History, discoveries: Discovery[]): 
         if (read) reads.push(read);
       }
       const told = withoutCopies(reads.flatMap(({ transcripts }) => transcripts));
-      tables = told.filter((transcript) => transcript.id === id).flatMap(tablesOf);
+      tables = told.filter(({ id }) => ids.has(id)).flatMap(tablesOf);
       save(history, name, { stamp, tables });
     }
     chosen.push({ tables, secrets: [], warnings: [] });
   }
+  const settled = new Set(retold.flatMap(({ ids }) => [...ids]));
   const alone = ({ tables, secrets, warnings }: Member): Indexed => ({
-    tables: tables.filter(({ session }) => !retold.has(session)),
+    tables: tables.filter(({ session }) => !settled.has(session)),
     secrets,
     warnings,
   });

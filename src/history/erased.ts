@@ -97,9 +97,12 @@ function firstNewIn(transcript: Transcript, isAtTop: boolean, { sessions, undate
 function scrub(transcript: Transcript, { sessions, records }: Erased, firstNew: number): Transcript[] {
   const until = sessions.get(transcript.id);
   if (until === undefined && records.size === 0 && firstNew === 0) return [transcript];
+  // aider's one time is a local one. In another zone it would fall after the erasure, and make the whole run new.
+  const hasOnlyStart =
+    until !== undefined && transcript.events.slice(1).every(({ ts }) => ts === undefined) && isUndated(transcript);
   let time = 0;
   const events = transcript.events.filter((event, index) => {
-    const own = recordedTime(event, transcript.origin);
+    const own = hasOnlyStart ? undefined : recordedTime(event, transcript.origin);
     time = own ?? time;
     const isNew = until !== undefined && time > until;
     return (isNew || (index >= firstNew && (until === undefined || own === undefined))) && !records.has(event.id);

@@ -19,6 +19,9 @@ const byTime: Likeness = (event, ts, turn) => {
   return isGlobalId(event.id) || words === undefined ? [] : [`${turn} ${words}`];
 };
 
+/** A short id is a count, and names another event once the top of the file is cut off. */
+const placeOf = ({ kind, id, line }: Event): string => `${kind} ${id} ${isGlobalId(id) ? '' : line}`;
+
 /** A cut can fall between a call and its result, or ahead of a response's last count of tokens. */
 function knowsMore(event: Event, left?: Event): boolean {
   if (event.kind === 'call' && left?.kind === 'call') return left.outcome === 'unknown' && event.outcome !== 'unknown';
@@ -37,9 +40,9 @@ export function vanished(earlier: Transcript[], current: Parts, wholeOnly: boole
     const behind = successors.map((each) => ({ ...each, events: each.events.slice(transcript.cut?.index) }));
     const { lacked, isAnyHeld } = compareRecords(transcript, behind, byTime);
     const left = wholeOnly ? [] : successors.flatMap(({ events }) => events);
-    const byId = new Map(left.map((event) => [`${event.kind} ${event.id}`, event]));
+    const byId = new Map(left.map((event) => [placeOf(event), event]));
     const events = transcript.events.filter(
-      (event, index) => lacked[index] || knowsMore(event, byId.get(`${event.kind} ${event.id}`)),
+      (event, index) => lacked[index] || knowsMore(event, byId.get(placeOf(event))),
     );
     if (events.length === 0 || (wholeOnly && isAnyHeld)) return [];
     const index = lacked.includes(true) ? lacked.indexOf(true) : lacked.length;

@@ -1,7 +1,10 @@
-import { readdirSync, readFileSync, rmSync, truncateSync, utimesSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, symlinkSync, truncateSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { indexFolder } from '../../src/history/derived.ts';
+import { entryFolder, entryName, readEntry, writeEntry } from '../../src/history/entry.ts';
 import { EXCHANGES, jsonLines, STORES, talk, uuid, WRITERS } from '../support/agent-files.ts';
+import { storeOf } from '../support/always-on.ts';
 import { sandbox } from '../support/sandbox.ts';
 
 // The history keeps what a file has lost beside what it still holds, and a run must join the two.
@@ -237,6 +240,48 @@ describe('an aider history', () => {
       await box.report();
     }
     expect(await storyOf(box)).toEqual(whole([`First,\n${PROMPTS[0]}`, ...PROMPTS.slice(1, 3)]));
+  });
+
+  test('counts an edit once whose place in the run a command has after a cut', async () => {
+    const box = sandbox();
+    const editing = turns(1).replace('> Running', '> Applied edit to menu.ts  \n> Running');
+    for (const text of [`${HEAD}#### ${PROMPTS[0]}  \n> Ok  \n\n${editing}`, editing]) {
+      box.write('.aider.chat.history.md', text);
+      await box.report();
+    }
+    expect((await storyOf(box)).map(([, , calls]) => calls)).toEqual([0, 2]);
+  });
+
+  test('stays erased in another time zone', async () => {
+    const box = sandbox();
+    const inTokyo = new Date(Date.now() + 8 * 3_600_000).toJSON().slice(0, 19).replace('T', ' ');
+    const head = `# aider chat started at ${inTokyo}\n\n`;
+    box.write('.aider.chat.history.md', head + turns(0, 1));
+    await box.run(['history', 'erase', '--yes', '--project'], { env: { TZ: 'Asia/Tokyo' } });
+    box.write('.aider.chat.history.md', head + turns(0, 1, 2));
+    const { stdout } = await box.run(['--json'], { env: { TZ: 'UTC' } });
+    expect(JSON.parse(stdout).nodes.map(({ text }) => text)).toEqual([PROMPTS[2]]);
+  });
+
+  test('is read as without a history where an older reader had named its first run otherwise', async () => {
+    const box = sandbox();
+    const file = box.write('.aider.chat.history.md', ALL);
+    await box.report();
+    const path = join(entryFolder(storeOf(box)), entryName(file));
+    const { content, ...header } = readEntry(path);
+    const transcripts = content.transcripts.map((run) => ({ ...run, id: 'older', part: 'aider/older' }));
+    writeEntry(path, { ...header, reader: 'older' }, { ...content, transcripts });
+    expect(await box.report()).toEqual(await box.report({ history: false }));
+  });
+
+  test('gives `commands` one choice for all its runs, where a link shows it twice', async () => {
+    const box = sandbox();
+    const link = join(box.home, 'current');
+    symlinkSync(box.project, link);
+    box.write('.aider.chat.history.md', ALL + LATER);
+    const { stdout } = await box.run(['commands'], { cwd: link, env: { PWD: link } });
+    expect(stdout.match(/npm test| ls$/gm)).toHaveLength(PROMPTS.length + 1);
+    expect(readdirSync(indexFolder(storeOf(box))).filter((name) => name.endsWith('.json'))).toHaveLength(1);
   });
 
   test.each([turns(3, 4), ANSWER, HEAD + turns(4)])('stays erased when it is cut to %j', async (left) => {
