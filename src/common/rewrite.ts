@@ -5,7 +5,11 @@ export interface Replacement {
 }
 
 /** Gives replacements in order, none overlapping. NUL stands between the strings, and no pattern reads past it. */
-export type Rewriter = (text: string) => Replacement[];
+export interface Rewriter {
+  (text: string): Replacement[];
+  /** A replacement can change how the text around it reads, so each changed string is read again, up to this often. */
+  rereads?: number;
+}
 
 /** No secret, address or home folder is shorter. */
 const SHORTEST = 6;
@@ -41,14 +45,19 @@ function mapStrings(value: unknown, replace: (text: string) => string): unknown 
 }
 
 /** Rewrites `texts` in place, and says whether any changed. */
-function rewriteBatch(texts: string[], passes: Rewriter[]): boolean {
+function rewriteBatch(texts: string[], passes: Rewriter[], round = 0): boolean {
   let joined: string | undefined;
   let isChanged = false;
   for (const pass of passes) {
     joined ??= joinedWide(texts);
     const replacements = pass(joined);
     if (replacements.length === 0) continue;
-    applyTo(texts, replacements);
+    const changed = applyTo(texts, replacements);
+    if (round < (pass.rereads ?? 0)) {
+      const again = changed.map((index) => texts[index] as string);
+      rewriteBatch(again, [pass], round + 1);
+      for (const [at, index] of changed.entries()) texts[index] = again[at] as string;
+    }
     joined = undefined;
     isChanged = true;
   }
@@ -92,7 +101,9 @@ export function rewriteStrings<Value>(value: Value, ...passes: Rewriter[]): Valu
 /** V8 compiles a pattern apart for narrow and for wide text. The last character makes all of it wide. */
 export const joinedWide = (texts: string[]): string => [...texts, '…'].join('\0');
 
-function applyTo(texts: string[], replacements: Replacement[]): void {
+/** Returns the indexes of the texts that it changed. */
+function applyTo(texts: string[], replacements: Replacement[]): number[] {
+  const changed: number[] = [];
   let next = 0;
   let offset = 0;
   for (let index = 0; index < texts.length && next < replacements.length; index++) {
@@ -107,7 +118,9 @@ function applyTo(texts: string[], replacements: Replacement[]): void {
       }
       pieces.push(text.slice(done));
       texts[index] = pieces.join('');
+      changed.push(index);
     }
     offset = end + 1;
   }
+  return changed;
 }

@@ -56,7 +56,7 @@ export class Masker {
   }
 
   secretsPass(found: Map<string, SecretRef>): Rewriter {
-    return (text) =>
+    const pass: Rewriter = (text) =>
       findSecrets(text).flatMap(({ start, end, shape, by }) => {
         const value = text.slice(start, end);
         const secret: SecretRef = { id: this.idOf(value), shape };
@@ -67,6 +67,8 @@ export class Masker {
         this.values.set(secret.id, value);
         return this.isKept(secret.id) ? [] : [{ start, end, text: markerFor(secret) }];
       });
+    pass.rereads = 4;
+    return pass;
   }
 
   /** Finds a password again where nothing around it says what it is. */

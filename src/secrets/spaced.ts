@@ -2,7 +2,7 @@
 
 import { UNSPEAKABLE } from './randomness.ts';
 import { type ContextShape, lineBefore, type Span } from './shape.ts';
-import { isMessage, isStandIn } from './values.ts';
+import { isMessage, isNumberedName, isPasswordLike, isStandIn, TERM } from './values.ts';
 
 /** How far after its label a secret may start. */
 const REACH = 100;
@@ -34,11 +34,15 @@ const isIntroduced = (gap: string): boolean => /(?:^|[:=|\n]| is| are| was| to)(
 
 /** Hardly a sentence goes four words without one of these, and a passphrase that was drawn from a list has none. */
 const SMALL_WORD =
-  /^(?:an?|the|and|or|but|not?|i[fnst]|its|to|of|on|a[st]|by|be|so|we|i|my|do|up|for|are|was|has|can|you|now|per|via|too|that|this|with|from|will|have|been|were|when|then|than|must|also|only|used?|into|they|them|your|does|just|here|what|each|same|some|both|should|which|still|because|please|thanks|using|against|after|before|without|between)$/i;
+  /^(?:an?|the|and|or|but|not?|i[fnst]|its|to|of|on|a[st]|by|be|so|we|i|my|do|up|for|are|was|has|can|you|now|per|via|too|that|this|with|from|will|have|been|were|when|then|than|must|also|only|used?|into|they|them|your|does|just|here|what|each|same|some|both|should|which|still|because|please|thanks|using|against|after|before|without|between|over|across|again|however|unless|yet)$/i;
 
 /** As no word is written: with a digit among letters, a capital inside, or nothing to pronounce. */
 const isOdd = (group: string): boolean =>
   /[A-Za-z]/.test(group) && (/\d|[a-z][A-Z]|[A-Z]{2}[a-z]/.test(group) || UNSPEAKABLE.test(group));
+
+/** Spelled as short English words are. About one app password in 30,000 has only such groups. */
+const SHORT_WORD =
+  /^(?:[bcfgps]l|[bcdfgptw]r|[cpstw]h|s[ckmnptw]|kn|[^\W\daeiouqx])?(?:[aeiouy]|[aeo][aeiou]|i[aeo]|u[aei])(?:[^\W\daeiouhjq][aeioy]|[^\W\daeiouhjqv]?s?|[lnrs][cdfgklmnpt][aeos]?|[cpst]h|ck|[cfpx]t|mp|ff|pps|[dmnrst][aeio][lnrt]|con)$/i;
 
 const GROUPS =
   /(?<![^\W_]|\w-)(?:[^\W_]{4}(?:(?:\\? {1,2}|[\xa0-])[^\W_]{4}(?![^\W_])){2,15}|[^\W_]{5}(?:-[^\W_]{5}){2,7}|[^\W_]{6}(?:-[^\W_]{6}){2,7})(?![^\W_]|-\w)/g;
@@ -55,6 +59,18 @@ function groupsIn(text: string, isSure: boolean): string | undefined {
     return undefined;
   const secret = text.slice(first.index, last.index + last[0].length);
   return /^(.)(?:\1|\W)*$|^GHSA-/i.test(secret) ? undefined : secret;
+}
+
+/** Four words of four letters are a password only where a label says so at once, or speaks of an app. */
+function groupsAfter(match: RegExpExecArray): Span[] {
+  const label = match[1] ?? '';
+  return runsAfter(match, GROUPS, 80, (text, gap) => {
+    const isQuoted = /^[^\n]*["'`]$/.test(gap);
+    const secret = groupsIn(text, label ? isIntroduced(gap) : isQuoted || /^(?::| is) $/.test(gap));
+    const isDirect = !/^(?:pass|pwd|)$/.test(label) && /^(?: (?:for|of|on) [\w@. -]+)?(?: is| was)?\W*$/.test(gap);
+    if (isQuoted || isDirect || /\bapp/i.test(lineBefore(match, 24))) return secret;
+    return secret?.split(/\W+/).every((group) => SHORT_WORD.test(group)) ? undefined : secret;
+  });
 }
 
 /** The groups that end just ahead of "is the app password". */
@@ -74,56 +90,113 @@ const CODES =
 function codesIn(text: string, gap: string): string | undefined {
   if (!isIntroduced(gap)) return undefined;
   const words = [...text.replaceAll('\\n', '  ').matchAll(/[^\W_][\w-]{3,}/g)];
-  const isCode = ([word]: RegExpExecArray): boolean => /\d/.test(word) || word.split('-').some(isOdd);
+  const isCode = ([word]: RegExpExecArray): boolean =>
+    (/\d/.test(word) || word.split('-').some(isOdd)) && !TERM.test(word);
   // A code can pass for a word by chance, but then has the length of the others.
   const lengths = new Set(words.filter(isCode).map(([word]) => word.length));
   const codes = words.filter(([word]) => lengths.has(word.length) && !SMALL_WORD.test(word));
   const [first, last] = [codes[0], codes.at(-1)];
   if (!first || !last || codes.filter(isCode).length * 2 < codes.length) return undefined;
   const secret = text.slice(first.index, last.index + last[0].length);
-  return secret.length >= 8 && /\d|-/.test(secret) && !isStandIn(secret) ? secret : undefined;
+  return secret.length >= 8 && /\d|-/.test(secret) && !isStandIn(secret) && !isNumberedName(secret)
+    ? secret
+    : undefined;
 }
 
 /** No wallet's list of words has the small words that are left out here. They are counted afterwards, or it would backtrack. */
 const SEED_WORDS =
   /(?<![\w-])(?:(?!(?:the|and|for|with|are|not|from|was|but|which)\b)[A-Za-z][a-z]{2,11}(?![\w(=:-])(?:[\s,"'|]|\d{1,2}(?!\d)[.):]?){0,16}){1,36}/g;
 
-const seedIn = (text: string): string | undefined =>
-  text.length >= 47 && text.split(/[a-z]+/i).length > 12 ? text.slice(0, text.search(/[a-z][^a-z]*$/) + 1) : undefined;
+function seedIn(text: string): string | undefined {
+  const words = text.match(/[a-z]+/gi) ?? [];
+  // The tables that a database is seeded with are plurals.
+  if (words.length < 12 || words.filter((word) => word.endsWith('s')).length * 3 > words.length * 2) return undefined;
+  return text.slice(0, text.search(/[a-z][^a-z]*$/) + 1);
+}
 
 const PROGRAM =
-  /^(?:p?np[mx]|yarn|bunx?|node|make|just|go|cargo|python|uv|docker|sudo|bash|sh|ssh|git|gpg|borg|restic|duplicity|pulumi|psql|mysql|rails|bundle|php)$/;
+  /^(?:p?np[mx]|yarn|bunx?|node|make|just|go|cargo|python|uv|docker|sudo|bash|sh|ssh|git|gpg|borg|restic|duplicity|pulumi|psql|pg_\w+|createdb|dropdb|mysql\w*|pytest|rails|bundle|php)$/;
 const DESCRIBES =
-  /^(?:str(?:ing)?|optional|required|none|empty|stored|hashed|encrypted|set|minimum|min|characters|never|always|wrong|incorrect|invalid|missing|user|field|value|password|passphrase)$/i;
+  /^(?:str(?:ing)?|optional|required|none|empty|stored|hashed|encrypted|set|minimum|min|characters|never|always|wrong|incorrect|invalid|missing|user|field|value|password|passphrase|length|max|bcrypt|hash|blank|plain|expires|see|sent|enter|login|authentication|error|sorry|sudo)$/i;
+
+/** A host, or a chain of properties: one that gives a password says so somewhere. */
+const PROPERTY =
+  /pass|pw|secret|cred|auth|^(?:this|self|re[qs]|env|config|settings|data|values|form|props|state)\.|[a-z][A-Z]|_|\.(?:key|text|current|com|org|net)$/;
+
+const isOwnWord = (word: string): boolean => !DESCRIBES.test(word) && !SMALL_WORD.test(word) && !TERM.test(word);
 
 /** Unquoted, a variable's value can be followed by the command that it is set for, but not in a file of variables. */
-function isWholeValue(match: RegExpExecArray, words: string[], after: string): boolean {
-  if (words.length < 4 || PROGRAM.test(words[1] as string) || !/^\r?(?:[\n\0]|$)/.test(after)) return false;
+function isAmongVariables(match: RegExpExecArray, after: string): boolean {
   const above = match.input.slice(Math.max(0, match.index - 200), match.index - lineBefore(match).length + 1);
   return /phrase/i.test(match[1] as string) || /^\r?\n[A-Z_]+=/.test(after) || /\b[A-Z_]+=[^\n\0]*\n$/.test(above);
 }
 
-function phraseIn(match: RegExpExecArray): Span | undefined {
+/** All the rest of a line, where it is a variable's value or ends as chosen passwords do: `Blue Horse 42!`. */
+function wholeLineIn(match: RegExpExecArray, rest: string): string | undefined {
+  const [line] = /^[\w!@#$%^&*+?]+(?:[ -][!@$]?\w[\w!@#$%^&*+?]*){1,15}(?= *\r?(?:[\n\0]|$))/.exec(rest) ?? [];
+  const joint = match[2] as string;
+  const words = line?.split(' ') ?? [];
+  const [first = '', second] = words;
+  if (!line || !second || !joint.trim()) return undefined;
+  const endsOddly = /(?:\d[!@#$%^&*+]|[a-z][@$][a-z]+)[!@#$%^&*+?]*$| [A-Z][a-z]+ ?\d{1,4}$/.test(line);
+  if (joint === '=') {
+    if (PROGRAM.test(second) || line.includes(' $')) return undefined;
+    const isValue =
+      /^(?:[A-Z][a-z]|\d)/.test(second) ||
+      ((words.length >= 4 || endsOddly) && isAmongVariables(match, rest.slice(line.length)));
+    return isValue ? line : undefined;
+  }
+  const isChosen = /^[A-Z]/.test(first) || joint.startsWith(':');
+  return endsOddly && isChosen && words.length <= 5 && !/(?:ed|ly)$/.test(first) && words.every(isOwnWord)
+    ? line
+    : undefined;
+}
+
+/** Words that hyphens or dots join, as password managers draw them. */
+function joinedIn(label: string, word: string): string | undefined {
+  const parts = word.split(/[.-]/);
+  const fewest = /phrase/i.test(label) || /^(?=.*\d)(?:[A-Z][a-z]+\d?\b.?)+$/.test(word) ? 3 : 4;
+  const isCode = word.includes('.') && (PROPERTY.test(word) || parts.some(({ length }) => length < 3));
+  return parts.length >= fewest && !isCode && parts.every(isOwnWord) ? word : undefined;
+}
+
+/** The words up to the first small one. */
+function wordsIn(label: string, joint: string, words: string[]): string | undefined {
+  const small = words.findIndex((word) => SMALL_WORD.test(word));
+  const own = words.slice(0, small < 0 ? undefined : small);
+  if (joint === '=' || joint === ' to ' || !own.every(isOwnWord)) return undefined;
+  if (/phrase/i.test(label)) return own.length >= (small < 0 ? 3 : 4) ? own.join(' ') : undefined;
+  // Far more sentences say what a password is like than what it is.
+  const isStated = joint.startsWith(':') ? small < 0 : !/(?:ed|ing|ly)$/.test(own[0] ?? '');
+  return own.length >= 4 && isStated ? own.join(' ') : undefined;
+}
+
+function phraseIn(match: RegExpExecArray): Span | Span[] | undefined {
   const { 0: whole, 1: label = '', 2: joint = '', 3: quote, 4: quoted, 5: bare = '', index, input } = match;
   const written = quoted ?? bare;
   const start = index + whole.length - written.length;
-  const span = ({ length }: string): Span => ({ start, end: start + length });
   if (isStandIn(written)) return undefined;
-  const words = written.split(/[ -]/);
-  if (quote) return words.length >= (joint.trim() ? 2 : 3) && !isMessage(written) ? span(written) : undefined;
-  const after = input.slice(start + written.length, start + written.length + 60);
-  if (joint === '=' && isWholeValue(match, words, after)) return span(written);
-  const [first = ''] = written.split(' ', 1);
-  const small = words.findIndex((word) => SMALL_WORD.test(word));
-  const own = first.includes('-') ? first.split('-') : words.slice(0, small < 0 ? undefined : small);
-  if (!joint.trim() || own.some((word) => DESCRIBES.test(word) || SMALL_WORD.test(word))) return undefined;
-  let isPhrase: boolean;
-  if (first.includes('-')) isPhrase = own.length >= (/phrase/i.test(label) ? 3 : 4);
-  else if (joint === '=' || joint === ' to ') isPhrase = false;
-  else if (/phrase/i.test(label)) isPhrase = own.length >= (small < 0 ? 3 : 4);
-  // Far more sentences say what a password is like than what it is.
-  else isPhrase = own.length >= 4 && (joint.startsWith(':') ? small < 0 : !/(?:ed|ing|ly)$/.test(first));
-  return isPhrase ? span(own.join(' ')) : undefined;
+  if (quote) {
+    const isPhrase = written.split(/[ -]/).length >= (joint.trim() ? 2 : 3) && !isMessage(written);
+    return isPhrase ? { start, end: start + written.length } : undefined;
+  }
+  if (!joint.trim()) return undefined;
+  const rest = input.slice(start, start + 400);
+  const [first = ''] = rest.split(/\s/, 1);
+  const phrase =
+    wholeLineIn(match, rest) ??
+    (/^\w+[.-]\w/.test(first)
+      ? joinedIn(label, written.split(' ', 1)[0] as string)
+      : wordsIn(label, joint, written.split(/[ -]/)));
+  if (!phrase) return undefined;
+  // The first word may be the whole password. Under a marker of its own it is found again where it stands alone.
+  const [gap, end] = [start + first.length, start + phrase.length];
+  return gap < end && isPasswordLike(first)
+    ? [
+        { start, end: gap },
+        { start: gap + 1, end },
+      ]
+    : { start, end };
 }
 
 export const SPACED_SHAPES: ContextShape[] = [
@@ -137,10 +210,7 @@ export const SPACED_SHAPES: ContextShape[] = [
     // The lookahead spares nearly every label the closer look.
     pattern:
       /(?<!REDACTED:[\w-]{0,20})(?:pass(?= (?!is|=))|(_?pass[a-z]*|(?<![a-z])pwd?|contraseña|senha|пароль|密码|パスワード)|secret|\w+ key|_key|_token|login|auth|smtp|gmail)(?=[^\0]{1,100}?\b\w{4,6}(\\? {1,2}|[\xa0-])\w{4,6}\2\w{4})/iy,
-    locate: (match) =>
-      runsAfter(match, GROUPS, 80, (text, gap) =>
-        groupsIn(text, match[1] ? isIntroduced(gap) : /^(?::| is) $|^[^\n]*["'`]$/.test(gap)),
-      ),
+    locate: groupsAfter,
     reachesAhead: true,
     example: 'app password: <4> <4> <4> <4>',
     harmless: 'The app password will work with that host, and the password must have been sent.',
@@ -167,7 +237,7 @@ export const SPACED_SHAPES: ContextShape[] = [
     id: 'seed-phrase',
     opens: ['mnemonic', 'seed', 'phrase', 'recovery', '12 words', '24 words'],
     pattern:
-      /(?<!REDACTED:[\w-]{0,20})(?:mnemonic|phrase|(?:seed|recovery)[ _-]?words|seed(?=["']? ?[:=]| is )|\d\d words)/iy,
+      /(?<!REDACTED:[\w-]{0,20})(?:mnemonic|(?<!\bre|para|catch)phrase|(?:seed|recovery)[ _-]?words|seed(?=["']? ?[:=]| is )|\d\d words)/iy,
     locate: (match) => runsAfter(match, SEED_WORDS, 600, seedIn),
     reachesAhead: true,
     example: `seed phrase: ${'abandon '.repeat(11)}about.`,
@@ -177,7 +247,7 @@ export const SPACED_SHAPES: ContextShape[] = [
     id: 'passphrase',
     opens: ['passw', 'passph', 'pass phrase', '_pass=', 'identified by'],
     pattern:
-      /(?<!REDACTED:)(pass(?:word|wd| ?phrase)|_pass|identified by)(?: (?:for|of|on) [\w@. -]{1,40}?(?=:| is ))?\**( is:? | was | to |:\** {1,4}|:\r?\n| ?= ?| )(?:(["'`“])(\w[^"`”\n\0]{4,200}?)(?=(?:\3|”)(?!\w))|([a-z]\w{0,19}(?:[ -]\w{1,20}){2,15})(?![\w(/=]))/iy,
+      /(?<!REDACTED:)(pass(?:word|wd| ?phrase)|_pass|identified by)(?: (?:for|of|on) [\w@. -]{1,40}?(?=:| is ))?\**( is:? | was | to |:\** {1,4}|:\r?\n| ?= ?| )(?:(["'`“])(\w[^"`”\n\0]{4,200}?)(?=(?:\3|”)(?!\w))|([a-z]\w{0,19}(?:(?:\.\w{1,20}){2,15}|[!@#$%^&*+?]{0,3}(?:[ -]\w{1,20}){1,15}))(?![\w(/=]))/iy,
     locate: phraseIn,
     example: 'the passphrase is correct horse battery staple.',
     harmless: 'passphrase: optional text that protects the key. The password is stored using salted hashes.',

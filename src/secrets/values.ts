@@ -13,7 +13,7 @@ export const TECHNICAL_WORD =
   /[/=(]|^[a-z]+\d?(?:-[a-z]+\d*)+$|^(?:sha|md|argon|aes|base|utf|pbkdf|oauth|v)-?\d|^\d+-[a-z]+$/i;
 
 /** Where a password is kept, how it is hashed or signed in with, and how long it must be. */
-const TERM =
+export const TERM =
   /^(?:1password|keepass2|auth0|oauth2?|fido2|[2m]fa|sso|base(?:32|58|64)(?:url)?|argon2(?:id|[id])?|pbkdf2|ed25519|(?:(?:hmac|scram)-)?sha-?(?:1|256|384|512)|aes-?(?:128|256)(?:-gcm|-cbc)?|\d{1,4}[+-]?(?:char(?:acter)?|bit|byte|digit)s?)(?:['’]s|-[a-z]+ed|\+(?:2fa|mfa|pin))?\*{0,2}[.,;:)]?$/i;
 
 export const isStandIn = (value: string): boolean =>
@@ -48,4 +48,5 @@ export const isLongKey = (value: string): boolean =>
   value.length >= 16 && isKeyLike(value) && /\d.*[a-z].*\d/.test(value) && !/[/=(]/.test(value);
 
 /** What a form or an error says about a password, in the place where the password could stand. */
-export const isMessage = (value: string): boolean => /\s/.test(value) && /pass|must|required|invalid/i.test(value);
+export const isMessage = (value: string): boolean =>
+  /\s/.test(value) && /pass(?:w[od]|ph|c)|\bpasse?\b|\bmust\b|required|invalid/i.test(value);

@@ -215,6 +215,16 @@ test('masking twice changes nothing more', () => {
   fc.assert(fc.property(fc.array(piece, { maxLength: 6 }), check), { seed: 1, numRuns: 1500 });
 });
 
+test('a secret that another one hid from sight is masked in the same pass', () => {
+  const cell = fakeSecret('Tr<9>9').text;
+  expect(mask(`password: g1{yS|q7 | user | password |\n|---|---|\n| admin | ${cell} |`)).not.toContain(cell);
+});
+
+test('a password that other words follow is masked again where it stands alone', () => {
+  const { text } = fakeSecret('Tr<9>9');
+  expect(mask([`the password is ${text} works fine today`, `type ${text} there`])[1]).not.toContain(text);
+});
+
 const secretsOf = (text) => findSecrets(text).map(({ start, end }) => text.slice(start, end));
 
 test("a token is found when only a letter of another script parts it from a call's id", () => {

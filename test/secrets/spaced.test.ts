@@ -87,6 +87,17 @@ test.each([
   ['the password is § now', 'ripple-orbit-cactus-lemon'],
   ['BORG_PASSPHRASE=§', 'my ripple has a cactus'],
   ['WIFI_NAME=home\nWIFI_PASSWORD=§', 'my ripple has a cactus'],
+  ['password: §', 'Ripple Orbit 42!'],
+  ['Password: §', 'Ripple Orbit 42'],
+  ['the wifi password is §', 'Ripple 2024!'],
+  ['DB_PASSWORD=§', 'Ripple Orbit 42!'],
+  ['password: §', 'ripple orbit cactus lem@n'],
+  ['password: §', 'ripple.orbit.cactus.lemon'],
+  ['my passphrase is §.', 'ripple.orbit.cactus'],
+  ['the password is § now', 'Ripple.Orbit7.Cactus'],
+  ['the password is § now', 'Ripple-Orbit-Cactus7'],
+  ['password: "§"', 'Mustang 1967!'],
+  ['the password is "§"', 'compass rose 77'],
   ['the password is "§"', 'my ripple has a cactus'],
   ['passphrase = "§"', 'my secret ripple'],
   ['gpg --batch --passphrase "§" -d a.gpg', 'my ripple has a cactus'],
@@ -100,6 +111,8 @@ test.each([
   ['PGPASSWORD=§ dropdb shop', 'ripple'],
   ['A=1\nDB_PASSWORD=§ npm run test', 'ripple'],
   ['SSHPASS=§ sudo halt', 'ripple7'],
+  ['DB_PASSWORD=§ sleep 10', 'ripple'],
+  ['PGHOST=db\nPGPASSWORD=§ dropdb shop test old', 'ripple'],
 ])('the command after a variable stays readable in %j', expectMasked);
 
 test.each([
@@ -121,6 +134,21 @@ test.each([
   'The mnemonic is turned into a seed, from which all of the keys for the wallet are then made in turn',
   'seed: 42, phrase: "add to cart"',
   'const password = await prompt user',
+  'fix the password reset flow\nthen make sure test runs pass',
+  'tests pass: unit lint type docs',
+  '$ pwd\napps dist docs test',
+  'The password is sent over http post body',
+  'the password is correct yet login fails',
+  'passwd: Authentication token manipulation error',
+  'Password: Exit code 127',
+  'Password: Expires March 2025',
+  'password: VARCHAR 255',
+  'password: req.body.user.password',
+  'password: vault.prod.example.com',
+  'recoveryKey: Uint8Array;',
+  'Backup codes: SHA256 hashed',
+  'Rephrase this: please make sure every single function returns proper errors when input data looks wrong today',
+  'seed: users, posts, comments, tags, orders, items, carts, payments, invoices, refunds, reviews, coupons',
 ])('keeps %j', (text) => {
   expect(secretsOf(text)).toEqual([]);
 });
