@@ -32,8 +32,14 @@ export const homeOf = (cwd: string | undefined): string | undefined =>
 /** An escape, a colour code, a flag such as `-I`, a side of a diff, and the mounts that hold the same home. */
 const LEADS_A_PATH = /(?:\\.|%2F|\[[\d;]*m|\s(?:-[A-Za-z]|[ab])|\/mnt|\/Volumes\/Data)$/;
 
-/** The rest of an agent's folder for a project, and a file in it. */
-const NAMES_A_FILE = /^[\w%.-]{0,255}(?:[\\/]{1,4}[\w.-]{1,100}){1,4}\.[a-z]{2,5}(?![\w/\\-])/;
+/** A path that opens its text, its line or a warning. Only the name of a Windows user has spaces. */
+const OPENS_A_LINE = /(?:^|[\0\n]) *(?:steerlog: )?(?:[A-Za-z]:\\Users\\[^\\\0\n]+\\)?[^\s\0]*$/;
+/** The rest of an agent's folder for a project, and a transcript in it. Its id keeps a wildcard to one file. */
+const NAMES_A_TRANSCRIPT =
+  /^[\w%.-]{0,255}(?=\S{0,200}?[\da-f]{7})(?:[\\/][\w.-]{1,100}){1,5}\.(?:jsonl?|txt)(?![\w/\\-])/;
+
+const isCitation = (text: string, start: number, end: number): boolean =>
+  NAMES_A_TRANSCRIPT.test(text.slice(end, end + 800)) && OPENS_A_LINE.test(text.slice(Math.max(0, start - 300), start));
 
 /** As Windows, JSON and file addresses spell a home folder, and as agents put it into the name of a project's folder. */
 function spellingsOf(home: string): { paths: string[]; names: string[] } {
@@ -59,8 +65,8 @@ function spellingsOf(home: string): { paths: string[]; names: string[] } {
 }
 
 /**
- * Writes `~` for each home folder. No shell expands that inside a folder's name, so on the way to a file it writes `*`:
- * the path of a transcript can then be opened as it is cited.
+ * Writes `~` for each home folder. No shell expands that inside a folder's name, so where a transcript is cited it
+ * writes `*`, and the path can be opened. In a command that would read as a wildcard that nobody typed.
  */
 export function homesPass(homes: Iterable<string>): Rewriter {
   const spellings = [...homes].sort((a, b) => b.length - a.length).map(spellingsOf);
@@ -75,7 +81,7 @@ export function homesPass(homes: Iterable<string>): Rewriter {
       const isPartOfPath =
         /[\w.~]/.test(text.charAt(start - 1)) && !LEADS_A_PATH.test(text.slice(Math.max(0, start - 16), start));
       if (isPartOfName || isPartOfPath) continue;
-      replacements.push({ start, end, text: name && NAMES_A_FILE.test(text.slice(end, end + 700)) ? '*' : '~' });
+      replacements.push({ start, end, text: name && isCitation(text, start, end) ? '*' : '~' });
     }
     return replacements;
   };
