@@ -51,11 +51,8 @@ export function spendingOf(report: Report): string {
   const { cost } = report;
   const rework = reworkShareOf(report);
   if (rework) {
-    const verb = /turns?$/.test(rework.amount)
-      ? cost.rework.turns === 1
-        ? 'was'
-        : 'were'
-      : 'went into turns that were';
+    const were = cost.rework.turns === 1 ? 'was' : 'were';
+    const verb = /turns?$/.test(rework.amount) ? were : 'went into turns that were';
     return `${rework.amount} (${rework.percent}) ${verb} corrected or abandoned.`;
   }
   if (cost.costUsd !== null) return `The work cost ${price(cost)} at list prices.`;

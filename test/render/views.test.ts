@@ -6,6 +6,7 @@ import { whole } from '../../src/render/pieces.ts';
 import { renderPromptTree } from '../../src/render/prompt-tree.ts';
 import { renderHtml } from '../../src/render/report-html.ts';
 import { renderReport } from '../../src/render/report-md.ts';
+import { spendingOf } from '../../src/render/sentences.ts';
 import { addHostileTurns } from '../support/hostile.ts';
 import { sandbox } from '../support/sandbox.ts';
 
@@ -35,6 +36,19 @@ test('a prompt that was taken back at once is no dropped work', async () => {
 });
 
 describe('the summary', () => {
+  test.each([
+    [1, 2, '1 of 2 turns (50%) was'],
+    [1200, 4800, '1,200 of 4,800 turns (25%) were'],
+  ])('counts turns where neither tokens nor times were recorded: %i of %i', (reworked, turns, start) => {
+    const cost = {
+      turns,
+      costUsd: null,
+      durationMs: null,
+      rework: { turns: reworked, costUsd: null, durationMs: null },
+    };
+    expect(spendingOf({ cost })).toBe(`${start} corrected or abandoned.`);
+  });
+
   test('fits one screen, and says what was found, its cost, the lessons, the worries and what to run', async () => {
     const { stdout } = await sandbox().run(['--demo'], { env: { COLUMNS: '80', LINES: '24' } });
     const lines = stdout.trimEnd().split('\n');

@@ -56,6 +56,23 @@ test('a check is not proved on a made-up step', async () => {
   expect(steps).not.toContain('test:cart');
 });
 
+test('a step is not taken for a flagged call of another session that has the same id', async () => {
+  const box = sandbox();
+  const sessions = [
+    box.session({ name: 'a' }).prompt('Publish the work.').bash('git push --force origin main').reply('Done.'),
+    stopped(box.session({ name: 'b' }))
+      .write('NOTES.md', 'Ready.')
+      .reply('Done.'),
+  ];
+  for (const [index, session] of sessions.entries()) {
+    const lastId = `${session}`.match(/toolu_\w+/g).at(-1);
+    box.write(`${index}.jsonl`, `${session}`.replaceAll(lastId, 'call_1'));
+  }
+  const { evals, risks } = await box.report({ file: [box.project] });
+  expect(risks.findings.map(({ toolUseId }) => toolUseId)).toContain('call_1');
+  expect(evals.map(({ accepted }) => accepted).join()).toContain('Write NOTES.md');
+});
+
 test('a risk that nobody asked for is no good example', async () => {
   const { steps, flagged } = await acceptedSteps((session) =>
     stopped(session).bash('git push --force origin main').write('NOTES.md', 'Ready.').reply('Done.'),

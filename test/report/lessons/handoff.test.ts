@@ -41,3 +41,8 @@ test("a request is quoted without an editor's links and a terminal's backslashes
   const { handoff } = await learned((s) => s.prompt('Now split [cart.ts](src/cart.ts) in two\\\nby its tax part'));
   expect(handoff).toContain('split `src/cart.ts` in two by its tax part"');
 });
+
+test('an escaped space in a request stays', async () => {
+  const { report } = await learned((s) => s.prompt('Now move the cart into My\\ Shop and build it there'));
+  expect(report.standing.lastRequest?.text ?? report.standing.goal.text).toContain('My\\ Shop');
+});

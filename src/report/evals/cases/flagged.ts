@@ -15,7 +15,11 @@ const takes = ({ evidence, target }: Risk, { action: { call, reads, writes, dele
 
 /** Tells the deeds that a finding is about. A finding names only the first of its repeats, so the rest are sought. */
 export function flaggedBy(hallucinations: Hallucination[], alarms: Risk[]): (deed: Deed) => boolean {
-  const firsts = new Set([...hallucinations.map(({ callId }) => callId), ...alarms.map(({ toolUseId }) => toolUseId)]);
+  // Some formats number the calls of each session anew.
+  const firsts = new Set([
+    ...hallucinations.flatMap(({ sessionIds, callId }) => sessionIds.map((session) => `${session} ${callId}`)),
+    ...alarms.map(({ session, toolUseId }) => `${session} ${toolUseId}`),
+  ]);
   const repeats = groupBy(
     [
       ...hallucinations
@@ -25,6 +29,8 @@ export function flaggedBy(hallucinations: Hallucination[], alarms: Risk[]): (dee
     ],
     ({ session }) => session,
   );
-  return (deed) =>
-    firsts.has(deed.action.call.id) || (repeats.get(deed.action.session.id)?.some(({ is }) => is(deed)) ?? false);
+  return (deed) => {
+    const { session, call } = deed.action;
+    return firsts.has(`${session.id} ${call.id}`) || (repeats.get(session.id)?.some(({ is }) => is(deed)) ?? false);
+  };
 }
