@@ -29,10 +29,18 @@ export function recordClientsMessage(recorder: Recorder, text: string, next: str
   else recorder.apiError(text);
 }
 
-/** The text of a skill or command that the model called follows the call, in the user's role. */
+const launchesWithText = new WeakSet<Event>();
+
+/** The text of a skill or command that the model called follows the call, once, in the user's role. */
 function followsLaunch({ events }: Recorder): boolean {
-  const last = events.at(-1);
-  return last?.kind === 'call' && last.tool === 'Skill' && last.outcome === 'ok';
+  for (let index = events.length - 1; index >= Math.max(0, events.length - 8); index--) {
+    const event = events[index] as Event;
+    if (event.kind !== 'call' || event.tool !== 'Skill' || event.outcome !== 'ok') break;
+    if (launchesWithText.has(event)) continue;
+    launchesWithText.add(event);
+    return true;
+  }
+  return false;
 }
 
 export function recordRetoldText(recorder: Recorder, text: string): void {

@@ -46,6 +46,11 @@ describe('aider', () => {
     expect((await digestOf(history(...turns))).abandoned).toEqual(abandoned);
   });
 
+  test("takes an answer's quotation about tokens for no report", async () => {
+    const { prompts } = await digestOf(`${history('#### explain')}\nSo:\n\n> Tokens: units\n\n#### Detail\n\nMore.\n`);
+    expect(prompts).toEqual(['explain']);
+  });
+
   test('reads on where the end of a history was trimmed', async () => {
     const trimmed = `\nSee:\n\n#### Steps\n\nOne.\n\n${report}\n\n${ask('and the docs')}\n`;
     const { prompts } = await digestOf(history(ask('why'), '#### add a retry') + trimmed);
@@ -77,6 +82,12 @@ describe('SpecStory', () => {
     });
   });
 
+  test('keeps a prompt that follows the text of a skill', async () => {
+    const launch = tool(1, 'Skill', block('', 'Launching skill: ship'));
+    const text = session('Claude Code', user(0, 'ship it'), launch, user(1, '# Ship\n\nTag it.'), user(2, 'not yet'));
+    expect((await digestOf(text)).prompts).toEqual(['ship it', 'not yet']);
+  });
+
   test('counts a call with nothing to show, after one of the same tool', async () => {
     const calls = [tool(1, 'TaskList', block('', 'No tasks')), tool(2, 'TaskList', '')];
     expect((await digestOf(session('Claude Code', user(0, 'list them'), ...calls))).calls).toHaveLength(2);
@@ -100,6 +111,13 @@ describe('SpecStory', () => {
       prompts: ['read the old one', 'now test'],
       calls: ['shell cat old.md: ok', 'shell make: ok'],
     });
+  });
+
+  test('keeps a call that follows a printed history in the same message', async () => {
+    const cat = tool(11, 'Bash', `\`cat old.md\`\n${block('', older)}`);
+    const make = tool(11, 'Bash', `\`make\`\n${block('', 'ok')}`).replace(agent(11, ''), '');
+    const { calls } = await digestOf(session('Claude Code', user(10, 'read it'), cat, make, user(12, 'now test')));
+    expect(calls).toEqual(['shell cat old.md: ok', 'shell make: ok']);
   });
 
   test('reads arguments that stand in blocks under their names', async () => {
@@ -249,6 +267,7 @@ describe('fences that two answers left open hide no turn', () => {
   test.each([
     ['a whole export in an answer', 'see', `\`\`\`\n${older}\`\`\``],
     ['turns in a prompt', `see\n\`\`\`\n${older.slice(older.indexOf('---'))}\`\`\``, 'Seen.'],
+    ['turns in an answer', 'see', `\`\`\`\n${older.slice(older.indexOf('---'))}\`\`\``],
     ['turns in a block with a language', 'see', `\`\`\`md\n${older.slice(older.indexOf('---'))}\`\`\``],
   ])('and a quotation stays one: %s', async (_, prompt, answer) => {
     expect((await digestOf(exported([prompt, answer], ['next', 'Done.']))).prompts).toEqual([prompt, 'next']);

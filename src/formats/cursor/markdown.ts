@@ -14,7 +14,8 @@ function speakerAt(lines: Lines, index: number): string | undefined {
 
 /** Two bare fences that were left open look like one block, in which both speakers go on taking turns. */
 function isBetweenStrayFences(fence: string, block: Lines, speaking: string | undefined): boolean {
-  if (fence.trim() !== '```') return false;
+  // An export puts an empty line ahead of its rules, so this is the start of a quoted chat.
+  if (fence.trim() !== '```' || /^(?:---|\*\*(?:User|Cursor)\*\*)\s*$/.test(block.at(0))) return false;
   const { before, sections } = sectionsOf(block, (index) => speakerAt(block, index));
   return sections.length > 1 && sections[0]?.mark !== speaking && !before.text.includes('_Exported on ');
 }

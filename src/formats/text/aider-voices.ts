@@ -34,9 +34,12 @@ function readSigned(lines: Lines, voices: Voice[], from: number, to: number): vo
   }
 }
 
+const isReport = (lines: Lines, voices: Voice[], index: number): boolean =>
+  voices[index] === 'aider' && /^> Tokens: \d/.test(lines.at(index));
+
 /** An editor took the two spaces off. A heading in mid-answer is then told by the report of tokens that ends an answer. */
 function readTrimmed(lines: Lines, voices: Voice[]): void {
-  const answers = sectionsOf(lines, (index) => voices[index] === 'aider' && lines.at(index).startsWith('> Tokens: '));
+  const answers = sectionsOf(lines, (index) => isReport(lines, voices, index));
   const hasReports = answers.sections.length > 0;
   // A fence that an answer left open ends with that answer.
   const inCode = new Uint8Array(lines.length);
@@ -67,7 +70,7 @@ function readTrimmed(lines: Lines, voices: Voice[]): void {
 /** Where the end of a run was trimmed: from its last signed line on, if a report of tokens follows that is not its last line. */
 function trimmedFrom(lines: Lines, voices: Voice[]): number {
   const last = voices.findLastIndex((voice, index) => voice !== 'model' && lines.at(index).endsWith('  '));
-  const report = lines.find((index) => voices[index] === 'aider' && lines.at(index).startsWith('> Tokens: '), last + 1);
+  const report = lines.find((index) => isReport(lines, voices, index), last + 1);
   return last >= 0 && lines.find((index) => lines.widthOf(index) > 0, report + 1) < lines.length ? last : lines.length;
 }
 

@@ -47,6 +47,22 @@ function afterQuotation(lines: Lines, opening: number, from: number): number {
   return lines.find((index) => lines.first(index) === '_' && (timeAt(lines, index) ?? 0) >= own, from);
 }
 
+/** The first closing tag with no opening one after the last quoted speaker, or else the last. More calls may follow it. */
+function endOfQuotingCall(lines: Lines, from: number, to: number): number {
+  let last: number | undefined;
+  let unopened: number | undefined;
+  let isOpen = false;
+  for (let index = from; index < to; index++) {
+    const line = lines.at(index).trimEnd();
+    if (SPEAKER.test(line)) [unopened, isOpen] = [undefined, false];
+    else if (line.startsWith('<tool-use')) isOpen = true;
+    if (!CLOSES_TOOL.test(line)) continue;
+    if (!isOpen) unopened ??= index;
+    [last, isOpen] = [index, false];
+  }
+  return unopened ?? last ?? to - 1;
+}
+
 /** The last line of each `<tool-use>` and `<think>` element, by its first. */
 function elementsIn(lines: Lines): Map<number, number> {
   const elements = new Map<number, number>();
@@ -56,10 +72,9 @@ function elementsIn(lines: Lines): Map<number, number> {
     if (first === '_' && open?.fence === '```') {
       const next = afterQuotation(lines, open.index, index);
       if (next === index) continue;
-      let end = next - 1;
-      while (end > index && !CLOSES_TOOL.test(lines.at(end).trimEnd())) end--;
-      elements.set(open.index, end > index ? end : next - 1);
-      [index, open] = [next - 1, undefined];
+      index = endOfQuotingCall(lines, index, next);
+      elements.set(open.index, index);
+      open = undefined;
       continue;
     }
     if (first !== '<' && first !== '`' && open?.tag !== 'think') continue;
