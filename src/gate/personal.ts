@@ -33,7 +33,7 @@ export const homeOf = (cwd: string | undefined): string | undefined =>
 const LEADS_A_PATH = /(?:\\.|%2F|\[[\d;]*m|\s(?:-[A-Za-z]|[ab])|\/mnt|\/Volumes\/Data)$/;
 
 /** A path that opens its text, its line or a warning. Only the name of a Windows user has spaces. */
-const OPENS_A_LINE = /(?:^|[\0\n]) *(?:steerlog: )?(?:[A-Za-z]:\\Users\\[^\\\0\n]+\\)?[^\s\0]*$/;
+const OPENS_A_LINE = /(?:^|[\0\n]) *(?:steerlog: )?(?:[A-Za-z]:\\Users\\[^\\\0\n]+\\)?[^\s\0=]*$/;
 /** The rest of an agent's folder for a project, and a transcript in it. Its id keeps a wildcard to one file. */
 const NAMES_A_TRANSCRIPT =
   /^[\w%.-]{0,255}(?=\S{0,200}?[\da-f]{7})(?:[\\/][\w.-]{1,100}){1,5}\.(?:jsonl?|txt)(?![\w/\\-])/;

@@ -137,7 +137,7 @@ function wholeLineIn(match: RegExpExecArray, rest: string): string | undefined {
   const joint = match[2] as string;
   const words = line?.split(' ') ?? [];
   const [first = '', second] = words;
-  if (!line || !second || !joint.trim()) return undefined;
+  if (!line || !second) return undefined;
   const endsOddly = /(?:\d[!@#$%^&*+]|[a-z][@$][a-z]+)[!@#$%^&*+?]*$| [A-Z][a-z]+ ?\d{1,4}$/.test(line);
   if (joint === '=') {
     if (PROGRAM.test(second) || line.includes(' $')) return undefined;
@@ -175,12 +175,11 @@ function phraseIn(match: RegExpExecArray): Span | Span[] | undefined {
   const { 0: whole, 1: label = '', 2: joint = '', 3: quote, 4: quoted, 5: bare = '', index, input } = match;
   const written = quoted ?? bare;
   const start = index + whole.length - written.length;
-  if (isStandIn(written)) return undefined;
+  if ((!quote && !joint.trim()) || isStandIn(written)) return undefined;
   if (quote) {
     const isPhrase = written.split(/[ -]/).length >= (joint.trim() ? 2 : 3) && !isMessage(written);
     return isPhrase ? { start, end: start + written.length } : undefined;
   }
-  if (!joint.trim()) return undefined;
   const rest = input.slice(start, start + 400);
   const [first = ''] = rest.split(/\s/, 1);
   const phrase =

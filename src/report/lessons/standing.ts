@@ -19,11 +19,9 @@ const MOST_FILES = 200;
 const ENDS_THE_TASK = /^(?:finish|submit|attempt_completion|(?:mark_)?task_complete)$/;
 
 /** Editors send a file that the user picked as a link, and a terminal's line break comes after a backslash. */
-function asTyped(text: string, typed: string): string {
-  const unlinked = text.includes('](')
-    ? text.replace(/\[([\w.@-]{1,80})\]\(((?:[\w.@~-]{0,80}\/){0,20}\1)\)/g, '`$2`')
-    : text;
-  return typed.includes('\\\n') && !typed.includes('\\ ') ? unlinked.replace(/(?<=[^\s\\])\\(?= |$)/g, '') : unlinked;
+function asTyped(line: string): string {
+  const text = line.endsWith('\\') ? line.replace(/(?<=[^\s\\])\\$/, '') : line;
+  return text.includes('](') ? text.replace(/\[([\w.@-]{1,80})\]\(((?:[\w.@~-]{0,80}\/){0,20}\1)\)/g, '`$2`') : text;
 }
 
 /** A request in a line: its first sentences, or the title of the plan that it hands over. */
@@ -33,7 +31,7 @@ function gistOf(turn: Turn, sentences = ownSentences(turn)): string {
   const title = opening.trim().endsWith('plan:') && /^# (?:Plan: )?(.{5,120})$/m.exec(text.slice(0, 400))?.[1];
   if (title) return `Implement the plan: ${title}`;
   const slash = text[0] === '/' && sentences[0]?.[0] !== '/' ? (/^\/[\w:-]{1,60} /.exec(text)?.[0] ?? '') : '';
-  return excerpt(slash + asTyped(withoutFiller(sentences.join(' ')), text), 200);
+  return excerpt(slash + withoutFiller(sentences.map(asTyped).join(' ')), 200);
 }
 
 const ANSWERS =
