@@ -79,14 +79,17 @@ function erasedTurns(marks: string[], erased: string[]): number {
 }
 
 /** The index of the first event that is new for all that it has no time, in a transcript as its file gives it. */
-function firstNewIn(transcript: Transcript, isAtTop: boolean, { sessions, undated }: Erased): number {
+function firstNewIn(transcript: Transcript, inFile: Transcript[], { sessions, undated }: Erased): number {
   const own = undated.get(transcript.part);
   if (own) return turnStart(transcript, erasedTurns(promptMarks(transcript), own.marks.split(' ')));
   if (sessions.has(transcript.id)) return Infinity;
-  if (!isAtTop || transcript.origin.distance !== 0) return 0;
+  if (transcript !== inFile[0] || transcript.origin.distance !== 0) return 0;
   // With the top of its file cut off, an erased conversation comes back under another name.
   const [file, start] = [shortHash(transcript.file), startTime(transcript)];
-  const suspects = [...undated.values()].filter((part) => part.file === file && (start ?? part.start) === part.start);
+  const present = new Set(inFile.map(({ part }) => part));
+  const suspects = [...undated].flatMap(([name, part]) =>
+    part.file === file && (start ?? part.start) === part.start && !present.has(name) ? part : [],
+  );
   if (suspects.length === 0) return 0;
   const marks = promptMarks(transcript);
   const turns = suspects.reduce((most, part) => Math.max(most, overlapOf(part.marks.split(' '), marks)), 0);
@@ -115,8 +118,8 @@ function scrub(transcript: Transcript, { sessions, records }: Erased, firstNew: 
 /** The same object when nothing in it was erased. `isWhole` says that it is as its file gives it, and not as stored. */
 export function withoutErased(read: Masked, erased: Erased, isWhole = false): Masked {
   if (erased.sessions.size === 0) return read;
-  const transcripts = read.transcripts.flatMap((transcript, index) => {
-    if (isWhole) return scrub(transcript, erased, firstNewIn(transcript, index === 0, erased));
+  const transcripts = read.transcripts.flatMap((transcript) => {
+    if (isWhole) return scrub(transcript, erased, firstNewIn(transcript, read.transcripts, erased));
     const until = erased.sessions.get(transcript.id);
     return scrub(transcript, erased, until === undefined || until === transcript.erasedUntil ? 0 : Infinity);
   });

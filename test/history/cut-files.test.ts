@@ -252,6 +252,15 @@ describe('an aider history', () => {
     expect((await storyOf(box)).map(([, , calls]) => calls)).toEqual([0, 2]);
   });
 
+  test('loses nothing of a run without a heading when another that ends as that begins is erased', async () => {
+    const box = sandbox();
+    const text = turns(1, 2) + HEAD + turns(0, 1);
+    box.write('.aider.chat.history.md', text);
+    await box.run(['history', 'erase', '--yes', '--since', '2026-01-01']);
+    box.write('.aider.chat.history.md', text + LATER);
+    expect((await storyOf(box)).sort()).toEqual(whole([PROMPTS[1], PROMPTS[2], 'Start a blog']).sort());
+  });
+
   test('stays erased in another time zone', async () => {
     const box = sandbox();
     const inTokyo = new Date(Date.now() + 8 * 3_600_000).toJSON().slice(0, 19).replace('T', ' ');
