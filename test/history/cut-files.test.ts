@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, rmSync, symlinkSync, truncateSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { shortHash } from '../../src/common/ids.ts';
 import { indexFolder } from '../../src/history/derived.ts';
 import { entryFolder, entryName, readEntry, writeEntry } from '../../src/history/entry.ts';
 import { EXCHANGES, jsonLines, STORES, talk, uuid, WRITERS } from '../support/agent-files.ts';
@@ -259,6 +260,15 @@ describe('an aider history', () => {
     await box.run(['history', 'erase', '--yes', '--since', '2026-01-01']);
     box.write('.aider.chat.history.md', text + LATER);
     expect((await storyOf(box)).sort()).toEqual(whole([PROMPTS[1], PROMPTS[2], 'Start a blog']).sort());
+  });
+
+  test('stays erased under the name that a mistyped command gave it', async () => {
+    const box = sandbox();
+    const typed = '/src/menu.ts is broken';
+    const sessions = { [shortHash(`2026-05-01 10:00:00${typed}`)]: Date.now() };
+    box.write(join(storeOf(box), 'erased.json'), JSON.stringify({ version: 1, sessions, records: [] }));
+    box.write('.aider.chat.history.md', `${HEAD}#### ${typed}  \n> Invalid command  \n\n${turns(0)}${LATER}`);
+    expect(await storyOf(box)).toEqual(whole(['Start a blog']));
   });
 
   test('stays erased in another time zone', async () => {

@@ -58,6 +58,8 @@ function withoutThinking(answer: Lines): Lines {
 class Run {
   readonly recorder = new Recorder();
   version: string | undefined;
+  /** It names the run, so erasures hang on it: the first prompt, or words that aider took for an unknown command. */
+  opening: string | undefined;
   private model: string | undefined;
   private mainModel: string | undefined;
   /** It carries out an architect's answer. */
@@ -102,10 +104,12 @@ class Run {
     if (isPlan && this.exchange) this.exchange.isAnswered = false;
     if (isEcho) return;
     this.awaitsPlan = command === undefined ? this.isArchitectMode : command === 'architect';
+    if (typed[0] === '/' && /[^a-z-]/.test(command ?? '')) this.opening ??= typed;
     this.isAsking = text !== '' && text !== '<blank>';
     if (!this.isAsking) return;
     const exchange = this.ask();
     exchange.prompt = this.recorder.prompt(text);
+    this.opening ??= exchange.prompt?.text;
     this.live.push(exchange);
   }
 
@@ -306,8 +310,8 @@ export const readAider: Reader = (input) => {
   );
   // The top of a long history is often cut off.
   const transcripts = [{ mark: '', line: 0, body: before }, ...sections].map(({ mark: started, line, body }) => {
-    const { recorder, version } = readRun(body, line + 1, timeOf(started.replace(' ', 'T')));
-    const id = shortHash(`${started}${recorder.events.find((event) => event.kind === 'prompt')?.text}`);
+    const { recorder, version, opening } = readRun(body, line + 1, timeOf(started.replace(' ', 'T')));
+    const id = shortHash(`${started}${opening}`);
     return recorder.finish(ORIGINS.aider, { id, file: input.name, cwd, clientVersion: version });
   });
   return { transcripts: transcripts.filter(({ events }) => events.length > 0) };
