@@ -96,17 +96,8 @@ test("a worktree's folder that another repository uses next brings it none of th
     for (const folder of [worktree, join(repository, '.git/worktrees')]) rmSync(folder, { recursive: true });
   }
   expect([await prompts(box.project), await prompts(blog)]).toEqual([['Task 0'], ['Task 1']]);
-});
 
-test("a reused worktree's session stays its project's, though the former one read it first", async () => {
-  const { box, link: worktree, blog, work, prompts } = twoProjects();
-  for (const [index, repository] of [box.project, blog].entries()) {
-    box.write(join(worktree, '.git'), `gitdir: ${repository}/.git/worktrees/current\n`);
-    box.write(join(repository, '.git/worktrees/current/gitdir'), `${worktree}/.git\n`);
-    work(`Task ${index}`, index + 1);
-    await prompts(repository);
-    for (const folder of [worktree, join(repository, '.git/worktrees')]) rmSync(folder, { recursive: true });
-  }
+  // One that no run saw while the folder stood is not lost to whichever project reads it first.
   work('Write a post', 3);
   await prompts(box.project);
   expect(await prompts(blog)).toEqual(['Task 1', 'Write a post']);
