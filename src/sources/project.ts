@@ -27,15 +27,23 @@ function upFrom(folder: string, home: string): string[] {
 
 const isCheckout = (folder: string): boolean => statOf(join(folder, '.git')) !== undefined;
 
+function gitDirOf(checkout: string): string {
+  const link = /^gitdir: (.+)/.exec(readText(join(checkout, '.git')) ?? '')?.[1];
+  return resolve(checkout, link?.trim() ?? '.git');
+}
+
 /** Git's own files say where the other checkouts are, so git need not run. */
 function checkoutsOf(root: string): { mainRoot: string; others: string[] } {
-  const link = /^gitdir: (.+)/.exec(readText(join(root, '.git')) ?? '')?.[1];
-  const gitDir = resolve(root, link?.trim() ?? '.git');
+  const gitDir = gitDirOf(root);
   const commonDir = resolve(gitDir, readText(join(gitDir, 'commondir'))?.trim() ?? '.');
   const others = entriesOf(join(commonDir, 'worktrees')).flatMap(({ name }) => {
     const folder = join(commonDir, 'worktrees', name);
     const dotGit = readText(join(folder, 'gitdir'))?.trim();
-    return dotGit ? [dirname(resolve(folder, dotGit))] : [];
+    if (!dotGit) return [];
+    const checkout = dirname(resolve(folder, dotGit));
+    // A copy of a repository lists the original's worktrees, and these still point at the original.
+    const actual = gitDirOf(checkout);
+    return statOf(actual) && !isSameFile(actual, folder) ? [] : [checkout];
   });
   if (basename(commonDir) === '.git') return { mainRoot: dirname(commonDir), others };
   return { mainRoot: commonDir === gitDir ? root : commonDir, others };

@@ -129,6 +129,7 @@ test("a copy of a repository does not take a worktree's sessions away from it", 
   for (const repository of [box.project, copy])
     box.write(join(repository, '.git/worktrees/current/gitdir'), `${worktree}/.git\n`);
   box.save(box.session({ cwd: worktree, start: new Date().toJSON() }).prompt('Add a cart'));
-  await prompts(copy);
+  expect((await box.run(['--dir', copy])).stderr).toMatch(/no sessions/i);
+  rmSync(worktree, { recursive: true });
   expect(await prompts(box.project)).toEqual(['Add a cart']);
 });
