@@ -9,23 +9,31 @@ interface Turn {
   prompt: Prompt;
   index: number;
   answer?: Reply;
-  work: string;
+  work: string[];
 }
 
 function turnsOf(events: Event[]): Turn[] {
   const turns: Turn[] = [];
   for (const [index, event] of events.entries()) {
     const turn = turns.at(-1);
-    if (event.kind === 'prompt') turns.push({ prompt: event, index, work: '' });
+    if (event.kind === 'prompt') turns.push({ prompt: event, index, work: [] });
     else if (event.kind === 'reply' && turn) turn.answer ??= event;
-    else if (event.kind === 'call' && turn) turn.work += startOf(event.command ?? event.path ?? '');
+    else if (event.kind === 'call' && turn) turn.work.push(event.command ?? event.path ?? '');
   }
   return turns;
 }
 
 /** The same "yes" may get the same "Done", and only the work tells the two apart. */
-const wordsOf = ({ prompt, answer, work }: Turn): string =>
-  `${startOf(prompt.text)}\0${startOf(answer?.text ?? '')}\0${work}`;
+const wordsOf = ({ prompt, answer, work }: Turn, asCopied = (text: string) => text): string =>
+  [prompt.text, answer?.text ?? '', ...work.filter(Boolean)].map((text) => startOf(asCopied(text))).join('\0');
+
+/** A fork that goes to another folder may have that folder written into the paths that it copied. */
+function isCopyOf(turn: Turn, theirs: Turn, from: string | undefined, to: string | undefined): boolean {
+  const words = wordsOf(turn);
+  if (words === wordsOf(theirs)) return true;
+  if (!from || !to || from === to) return false;
+  return words === wordsOf(theirs, (text) => text.split(from).join(to));
+}
 
 /**
  * Each turn that it begins with becomes a copy of the original's prompt and first answer, known by their ids.
@@ -40,7 +48,7 @@ function withOriginalIds(fork: Transcript, original: Transcript, settled: Transc
   for (const [at, theirs] of turnsOf(original.events).entries()) {
     const turn = own[next];
     if (!turn) break;
-    if (wordsOf(turn) !== wordsOf(theirs)) {
+    if (!isCopyOf(turn, theirs, original.cwd, fork.cwd)) {
       // The original also holds turns that were summarised, undone or never answered. At any other, the two have parted.
       if (next > 0 && theirs.answer && theirs.index > lastRewind) break;
       continue;

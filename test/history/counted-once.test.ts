@@ -97,8 +97,8 @@ describe('saved states of an ATIF run', () => {
 });
 
 describe.each(['grokHistory', 'grokUpdates'])('a Grok fork that has only its chat history, of a %s', (writer) => {
-  function save(box, seed, parent, prompts) {
-    const folder = `../.grok/sessions/${encodeURIComponent(box.project)}/${uuid(seed)}`;
+  function save(box, seed, parent, prompts, cwd = box.project) {
+    const folder = `../.grok/sessions/${encodeURIComponent(cwd)}/${uuid(seed)}`;
     box.write(`${folder}/summary.json`, JSON.stringify({ parent_session_id: parent && uuid(parent) }));
     const name = parent ? 'grokHistory' : writer;
     box.write(
@@ -137,6 +137,17 @@ describe.each(['grokHistory', 'grokUpdates'])('a Grok fork that has only its cha
     save(box, 3, undefined, original);
     save(box, 2, 3, [PROMPTS[0], 'Go on']);
     expect((await box.run(['commands'])).stdout.match(/npm test|make/g)).toHaveLength(original.length + 1);
+  });
+
+  test.each([
+    ['has that folder in its paths', 'web/'],
+    ['keeps the paths as they were', ''],
+  ])('shares its turns from another folder, where it %s', async (_, moved) => {
+    const box = sandbox();
+    const first = (folder) => ({ prompt: PROMPTS[0], command: `make -C ${box.project}/${folder}src` });
+    save(box, 3, undefined, [first(''), PROMPTS[1]]);
+    save(box, 2, 3, [first(moved), PROMPTS[1], 'Go on'], `${box.project}/web`);
+    expect((await treeOf(box)).map(([text]) => text)).toEqual([PROMPTS[0], PROMPTS[1], 'Go on']);
   });
 
   test('keeps all its turns where the original is not there', async () => {
