@@ -85,7 +85,14 @@ async function resultOf(options: AnalyzeOptions): Promise<Result> {
   const warnings: string[] = [];
   const context = openContext({ dir, quiet: true });
   context.warn = (message) => warnings.push(context.gate.pass(message));
-  const loaded = await loadSessions(context, { file, from, since: since?.getTime(), session, history });
+  const loaded = await loadSessions(context, {
+    file,
+    from,
+    since: since?.getTime(),
+    session,
+    history,
+    sharesProcess: true,
+  });
   const report = await reportOn(context, loaded, { deterministic });
   if (report.stats.prompts === 0) throw nothingToTrace(context, loaded);
   const bundle = renderBundle(context, context.gate.redact(report));

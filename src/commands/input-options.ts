@@ -15,6 +15,8 @@ export interface InputOptions {
   last?: boolean;
   history?: boolean;
   quiet?: boolean;
+  /** No flag: the library runs in its caller's process, whose collector is not ours to tune. */
+  sharesProcess?: boolean;
 }
 
 /** A day or a time, in local time unless it names a zone. */

@@ -1,15 +1,9 @@
 import type { Transcript } from '../model/session.ts';
 import type { InputOptions } from './input-options.ts';
+import { keepHeapSmall } from './small-heap.ts';
 
 /** More conversations than this are a whole account's. */
 const MANY = 300;
-
-/** V8 lets its heap grow to several times what is live, which over a long stream doubles the peak. */
-function keepHeapSmall(): void {
-  const { setFlagsFromString } = process.getBuiltinModule('node:v8');
-  for (const flag of ['--heap-growing-percent=5', '--optimize-for-size', '--semi-space-growth-factor=1'])
-    setFlagsFromString(flag);
-}
 
 /** A chat's id is nowhere on its user's screen, so words of its title choose it too. */
 export const hasTitle = ({ title }: { title?: string }, words: string): boolean =>
@@ -27,8 +21,8 @@ export class Wish {
   }
 
   readonly wants = (transcript: Transcript): boolean => {
-    if (++this.asked === MANY) keepHeapSmall();
-    const { since = 0, session, last } = this.options;
+    const { since = 0, session, last, sharesProcess } = this.options;
+    if (++this.asked === MANY && !sharesProcess) keepHeapSmall();
     const lastTs = transcript.events.reduce((latest, { ts = 0 }) => Math.max(latest, ts), 0);
     const isWanted =
       lastTs >= Math.max(since, this.latest) &&

@@ -1,11 +1,13 @@
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { lstatSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { chatGptAccount } from '../support/agent-files.ts';
 import { sandbox } from '../support/sandbox.ts';
 
+const NODES = [20, 22, 24, 26];
 const root = mkdtempSync(join(tmpdir(), 'steerlog-package-'));
 const clone = join(root, 'clone');
 // A compiler that is called fails the install.
@@ -47,7 +49,7 @@ describe.each(['tarball', 'git URL'])('installed from a %s', (source) => {
     expect(readdirSync(root)).not.toContain('browsers');
   });
 
-  test.each([20, 22, 24])('runs the main job on Node %i, twice', (major) => {
+  test.each(NODES)('runs the main job on Node %i, twice', (major) => {
     const box = sandbox();
     box.write('src/a.ts', 'export const one = 1;\n');
     box.write('src/b.ts', "import { two } from './a.ts';\n");
@@ -63,6 +65,18 @@ describe.each(['tarball', 'git URL'])('installed from a %s', (source) => {
     }
     // Only the native parser can tell this.
     expect(JSON.parse(box.read('.steerlog/hallucinations.json')).hallucinations).toMatchObject([{ reference: 'two' }]);
+  });
+
+  test.each(NODES)('sets only V8 flags that Node %i knows, also for a large export', (major) => {
+    const box = sandbox();
+    const file = box.write('conversations.json', chatGptAccount(320));
+    const { stdout, stderr } = spawnSync(
+      resolve(`.tools/node${major}/bin/node`),
+      [join(app, 'node_modules/.bin/steerlog'), '--quiet', '--file', file],
+      { cwd: box.project, env: { HOME: box.home }, encoding: 'utf8' },
+    );
+    expect(stdout).toContain('320 sessions');
+    expect(stderr).toBe('');
   });
 
   test("runs the library's documented example, which its types accept", () => {

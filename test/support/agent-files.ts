@@ -147,6 +147,9 @@ export const grokUpdate = (sessionId: string, update: object, timestamp = 1_780_
   params: { sessionId, update },
 });
 
+export const chatGptAccount = (conversations: number): string =>
+  JSON.stringify(Array.from({ length: conversations }, (_, index) => chatGptConversation(talk({ seed: index + 1 }))));
+
 export function chatGptConversation(given: Talk) {
   const mapping = { root: { message: null, parent: null } };
   let parent = 'root';
