@@ -1,3 +1,5 @@
+import type { GitOperation } from './report/lessons.ts';
+
 /**
  * The project's files and git history, as rules may ask about them. Nothing is read until it is asked for, and each
  * answer is remembered. A path is relative to the root, with `/`, or absolute in any checkout of the project.
@@ -17,6 +19,8 @@ export interface Worktree {
   read(path: string): string | undefined;
   /** The names in a folder, in order. That of a folder ends in `/`; a link counts as a file. */
   list(folder: string): string[];
+  /** What git is in the middle of, in the checkout that holds `cwd`. */
+  unfinished(cwd?: string): GitOperation | undefined;
 
   // Each of these starts git, which takes about 5 ms. They give nothing where git is absent or cannot tell.
 

@@ -2,7 +2,15 @@ import { plural } from '../common/text.ts';
 import type { Standing } from '../model/report/lessons.ts';
 import type { Renderer } from './artifact.ts';
 import { markdown } from './escape.ts';
-import { failingLine, lessonSections, type Section, sectionsText, someNames, untrustedNotice } from './memory.ts';
+import {
+  failingLine,
+  lessonSections,
+  type Section,
+  sectionsText,
+  someNames,
+  unfinishedLine,
+  untrustedNotice,
+} from './memory.ts';
 
 const FILES_SHOWN = 12;
 
@@ -13,7 +21,7 @@ function commitsLine({ commits, commitCount }: Standing): string | false {
 }
 
 function sectionsOf(standing: Standing): Section[] {
-  const { opening, goal, lastRequest, changed, passing, uncommitted, conflicts } = standing;
+  const { opening, goal, lastRequest, changed, passing, uncommitted, conflicts, unfinished } = standing;
   const sections: Record<string, (string | false | null)[]> = {
     Goal: [
       opening && `The session began with: "${opening.text}"`,
@@ -32,6 +40,7 @@ function sectionsOf(standing: Standing): Section[] {
       ...standing.failing.map(failingLine),
       ...standing.unresolved.map(({ text }) => `No fix was seen for: "${text}"`),
     ],
+    'Under way': [unfinished && unfinishedLine(unfinished)],
     'Merge conflicts': [conflicts.length > 0 && someNames(conflicts, FILES_SHOWN)],
     'Not committed': [
       uncommitted === null

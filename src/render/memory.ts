@@ -1,6 +1,6 @@
 import { plural } from '../common/text.ts';
 import type { Redacted } from '../model/gate.ts';
-import type { Lesson, Standing } from '../model/report/lessons.ts';
+import type { GitOperation, Lesson, Standing } from '../model/report/lessons.ts';
 import type { Report } from '../model/report/report.ts';
 import type { Renderer } from './artifact.ts';
 import { markdown, markdownItem } from './escape.ts';
@@ -30,13 +30,16 @@ export function failingLine({ command, detail, editedSince }: Standing['failing'
   return `\`${command}\` ${state}${detail ? ` (${detail})` : ''}.`;
 }
 
+export const unfinishedLine = (operation: GitOperation): string => `\`git ${operation}\` is unfinished.`;
+
 /** Finished work needs no line. */
-function standingLines({ goal, failing, changed, uncommitted, conflicts }: Standing): string[] {
+function standingLines({ goal, failing, changed, uncommitted, conflicts, unfinished }: Standing): string[] {
   const open = changed.filter((path) =>
     uncommitted?.some((entry) => entry === path || (entry.endsWith('/') && path.startsWith(entry))),
   );
   const parts = [
     ...failing.filter(({ editedSince }) => !editedSince).map(failingLine),
+    ...(unfinished ? [unfinishedLine(unfinished)] : []),
     ...(conflicts.length > 0 ? [`Merge conflicts: ${someNames(conflicts, 4)}.`] : []),
     ...(open.length > 0 ? [`Not committed: ${someNames(open, 4)}.`] : []),
   ];

@@ -27,7 +27,7 @@ function upFrom(folder: string, home: string): string[] {
 
 const isCheckout = (folder: string): boolean => statOf(join(folder, '.git')) !== undefined;
 
-function gitDirOf(checkout: string): string {
+export function gitDirOf(checkout: string): string {
   const link = /^gitdir: (.+)/.exec(readText(join(checkout, '.git')) ?? '')?.[1];
   return resolve(checkout, link?.trim() ?? '.git');
 }

@@ -19,6 +19,7 @@ export function repository() {
       cwd: box.project,
       env: { PATH: process.env.PATH, HOME: box.home, GIT_AUTHOR_DATE: time, GIT_COMMITTER_DATE: time },
       encoding: 'utf8',
+      stdio: 'pipe',
     }).trim();
   function commit(files, time) {
     for (const [path, text] of Object.entries(files)) box.write(path, text);

@@ -28,6 +28,11 @@ export type Memory = Static<typeof Memory>;
 
 const Said = Type.Object({ nodeId: Text(), text: Text("The user's own words.") });
 
+const GitOperation = Type.Enum(['merge', 'rebase', 'cherry-pick', 'revert', 'am'], {
+  description: 'A git command that stopped, and was neither continued nor aborted.',
+});
+export type GitOperation = Static<typeof GitOperation>;
+
 /** Where the latest session left the work. */
 export const Standing = Type.Object({
   session: Text(),
@@ -44,6 +49,7 @@ export const Standing = Type.Object({
   unresolved: Type.Array(Said, { description: 'Complaints that no later turn was seen to resolve.' }),
   uncommitted: OrNull(Texts('Null when git was not asked, or could not tell.')),
   conflicts: Texts('Those of the uncommitted files that git lists as unmerged.'),
+  unfinished: OrNull(GitOperation),
   next: OrNull(Text()),
 });
 export type Standing = Static<typeof Standing>;

@@ -1,5 +1,6 @@
 // Only the user's words, paths, plain commands and counts go in here. An agent's reply may repeat a planted order.
 
+import { gitParts } from '../../actions/args.ts';
 import { unique } from '../../common/collections.ts';
 import { excerpt } from '../../common/text.ts';
 import { gitStepsOf } from '../../lineage/undoing.ts';
@@ -60,12 +61,21 @@ function decisionsIn(turns: Turn[], { saidIn }: Material): Standing['decisions']
 const commits = (action: Action): boolean =>
   action.call.outcome === 'ok' && gitStepsOf(action).some(({ does }) => does === 'commit');
 
+/** These can leave conflicts with no operation under way, as `stash pop` and `merge --squash` do. */
+const MERGES = /^(?:stash|apply|merge|pull|rebase|cherry-pick|revert)$/;
+
+const mayConflict = ({ commands }: Action): boolean =>
+  commands.some((command) => command.program === 'git' && MERGES.test(gitParts(command).verb));
+
 const plainName = (path: string): string => (isPlainName(path) ? path : '…');
 
 function nextStep(standing: Omit<Standing, 'next'>, last: Turn, endsUncommitted: boolean): string | null {
-  const { failing, unresolved, uncommitted, conflicts } = standing;
+  const { failing, unresolved, uncommitted, conflicts, unfinished } = standing;
   if (conflicts.length > 0)
-    return 'Resolve the conflicts, and finish or abort what caused them. `git status` says how.';
+    return unfinished
+      ? `Resolve the conflicts, then continue or abort \`git ${unfinished}\`. \`git status\` says how.`
+      : 'Resolve the conflicts. `git status` says how.';
+  if (unfinished) return `Continue or abort \`git ${unfinished}\`. \`git status\` says how.`;
   // A client takes an implied call from a reply, which was then the agent's last word.
   const end = last.events.findLast(
     (event) =>
@@ -99,8 +109,14 @@ export function findStanding(material: Material, alwaysAsksGit: boolean): Standi
   const changedBy = (some: Action[]): string[] => unique(some.flatMap(filesChangedBy)).slice(0, MOST_FILES);
   const { cwd } = session;
   const mayBeOpen = (path: string): boolean => worktree.exists(path) || !worktree.isOwnCheckout(cwd);
-  const sinceCommit = changedBy(actions.slice(actions.findLastIndex(commits) + 1));
-  const asksGit = alwaysAsksGit || sinceCommit.some(mayBeOpen);
+  const committedAt = actions.findLastIndex(commits);
+  const sinceCommit = changedBy(actions.slice(committedAt + 1));
+  const unfinished = worktree.unfinished(cwd) ?? null;
+  const asksGit =
+    alwaysAsksGit ||
+    unfinished !== null ||
+    sinceCommit.some(mayBeOpen) ||
+    actions.slice(Math.max(committedAt, 0)).some(mayConflict);
   const recent = actions.slice(-300);
   const isEdit = (action: Action): boolean =>
     action.call.verb === 'edit' ? action.call.outcome === 'ok' : filesChangedBy(action).length > 0;
@@ -140,6 +156,7 @@ export function findStanding(material: Material, alwaysAsksGit: boolean): Standi
     ...checksIn(recent, recent.findLastIndex(isEdit), (path) => projectPath(path, session)),
     uncommitted: (asksGit && worktree.uncommitted(cwd)?.slice(0, MOST_FILES).map(plainName)) || null,
     conflicts: asksGit ? worktree.conflicted(cwd).slice(0, MOST_FILES).map(plainName) : [],
+    unfinished,
   };
   return { ...standing, next: nextStep(standing, last, asksGit && sinceCommit.length > 0) };
 }

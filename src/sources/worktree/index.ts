@@ -7,6 +7,7 @@ import type { Worktree } from '../../model/worktree.ts';
 import { entriesOf, readText, statOf } from '../folders.ts';
 import { openCommits } from './commits.ts';
 import { fieldsIn, gitIn, uncommittedFiles } from './git.ts';
+import { unfinishedIn } from './unfinished.ts';
 
 const MAX_FILE_BYTES = 16 << 20;
 
@@ -70,11 +71,13 @@ export function openWorktree(project: Project, machine: Machine): Worktree {
     uncommittedFiles(checkout === undefined ? git : gitIn({ ...project, root: checkout }, machine)),
   );
 
-  function statusAt(cwd: string | undefined): ReturnType<typeof uncommittedFiles> {
+  /** One that is gone was merged or moved here. */
+  function standingCheckoutOf(cwd: string | undefined): string | undefined {
     const other = otherCheckoutOf(cwd);
-    // One that is gone was merged or moved here.
-    return uncommittedIn(other !== undefined && statOf(other) ? other : undefined);
+    return other !== undefined && statOf(other) ? other : undefined;
   }
+
+  const statusAt = (cwd?: string): ReturnType<typeof uncommittedFiles> => uncommittedIn(standingCheckoutOf(cwd));
 
   const place = asking(locate);
   function entry(path: string): Exclude<ReturnType<typeof locate>, 'outside'> {
@@ -101,6 +104,7 @@ export function openWorktree(project: Project, machine: Machine): Worktree {
       return tracked?.has(path);
     }),
     isOwnCheckout: (cwd) => otherCheckoutOf(cwd) === undefined,
+    unfinished: (cwd) => (project.isGit ? unfinishedIn(standingCheckoutOf(cwd) ?? root) : undefined),
     uncommitted: (cwd) => statusAt(cwd)?.map(({ path }) => path),
     conflicted: (cwd) => statusAt(cwd)?.flatMap(({ path, isUnmerged }) => (isUnmerged ? path : [])) ?? [],
     commitAt,

@@ -1,6 +1,9 @@
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { renderHandoff } from '../../../src/render/handoff.ts';
 import { renderMemory } from '../../../src/render/memory.ts';
+import { findProject } from '../../../src/sources/project.ts';
+import { openWorktree } from '../../../src/sources/worktree/index.ts';
 import { hasGit, repository } from '../../support/eval-project.ts';
 import { project } from '../../support/lessons.ts';
 
@@ -20,6 +23,75 @@ test.skipIf(!hasGit)('files in conflict are named, and come before any other ste
   expect(renderMemory(report, {})).toContain('Merge conflicts: `new.ts`, `src/cart.ts`.');
   expect(report.standing.uncommitted).toContain('clean.ts');
   expect(report.standing.next).toMatch(/^Resolve the conflicts/);
+});
+
+/** `side` has two commits, and the first clashes with `main`. */
+function diverged() {
+  const box = repository();
+  box.git(['checkout', '-qb', 'side']);
+  box.commit({ 'src/cart.ts': 'theirs\n' });
+  box.commit({ 'tax.ts': 'tax\n' });
+  box.git(['checkout', '-q', 'main']);
+  box.commit({ 'src/cart.ts': 'ours\n' });
+  box.machine.env.PATH = process.env.PATH;
+  return box;
+}
+
+const committed = (session) =>
+  session.prompt('Round the cart total').edit('src/cart.ts', 'a', 'b').bash('git commit -am a', '[main a41c9e2] a');
+
+test.skipIf(!hasGit).each([
+  ['merge', 'side'],
+  ['rebase', 'side'],
+  ['rebase', '--apply side'],
+  ['cherry-pick', 'side~1'],
+  ['revert', 'side~1'],
+  ['am', '--3way ../side.patch'],
+])('`git %s %s` is unfinished until it is continued, also with no edit after the last commit', async (verb, rest) => {
+  const box = diverged();
+  box.write('../side.patch', `${box.git(['format-patch', '--stdout', '-1', 'side~1'])}\n`);
+  box.save(committed(box.session()).reply('Done.'));
+  expect(() => box.git([verb, ...rest.split(' ')])).toThrow();
+  expect(renderMemory(await box.report(), {})).toContain(
+    `\`git ${verb}\` is unfinished. Merge conflicts: \`src/cart.ts\`.`,
+  );
+
+  box.write('src/cart.ts', 'both\n');
+  box.git(['add', '--all']);
+  const resolved = await box.report();
+  expect(renderHandoff(resolved, {})).toContain(`## Under way\n- \`git ${verb}\` is unfinished.\n`);
+  expect(renderMemory(resolved, {})).not.toContain('conflicts');
+  expect(resolved.standing.next).toMatch(`Continue or abort \`git ${verb}\`.`);
+
+  box.git(['-c', 'core.editor=true', verb, '--continue']);
+  expect(renderMemory(await box.report(), {})).toMatch(/^Nothing to remember/);
+});
+
+test.skipIf(!hasGit)('a series of picks is unfinished between two of its commits', async () => {
+  const box = diverged();
+  box.save(committed(box.session()).reply('Done.'));
+  expect(() => box.git(['cherry-pick', 'main..side'])).toThrow();
+  box.commit({ 'src/cart.ts': 'both\n' });
+  expect((await box.report()).standing.unfinished).toBe('cherry-pick');
+});
+
+test.skipIf(!hasGit)('the memory names conflicts that no unfinished command stands behind', async () => {
+  const box = diverged();
+  box.save(committed(box.session()).bash('git merge --squash side', 'CONFLICT', 1).reply('It clashes.'));
+  expect(() => box.git(['merge', '--squash', 'side'])).toThrow();
+  const report = await box.report();
+  expect(renderMemory(report, {})).toContain('Merge conflicts: `src/cart.ts`.');
+  expect(report.standing.unfinished).toBeNull();
+});
+
+test.skipIf(!hasGit)("an unfinished merge in another checkout is not the session's", async () => {
+  const box = diverged();
+  box.save(committed(box.session()).reply('Done.'));
+  box.git(['worktree', 'add', '-q', '../other', 'side']);
+  expect(() => box.git(['-C', '../other', 'merge', 'main'])).toThrow();
+  expect((await box.report()).standing.unfinished).toBeNull();
+  const worktree = openWorktree(findProject(box.machine), box.machine);
+  expect(worktree.unfinished(join(box.project, '../other/src'))).toBe('merge');
 });
 
 test('without git, work is called finished only if a commit followed it', async () => {
