@@ -4,6 +4,7 @@ import type { FailureType } from '../model/report/failures.ts';
 import type { Turn } from '../model/turn.ts';
 import { Authorship, changesOf } from './authorship.ts';
 import { blame } from './blame.ts';
+import { commits } from './undoing.ts';
 import { bySession, changedFiles, isSilent, lastTestRun, says, tookEffect, wasStopped } from './work.ts';
 
 /** How many other turns, such as questions and pasted logs, may lie within one problem. */
@@ -57,7 +58,8 @@ function resolutionOf(wrong: Turn, last: Turn, following: Turn[]): Turn | undefi
   }
   const isBroken = last.complaint === 'broken';
   const stands = (turn: Turn): boolean => turn.status === 'accepted' && lastTestRun(turn)?.result !== 'failed';
-  if (changedFiles(last).size > 0 && stands(last)) return last;
+  // What a generator or a formatter changed shows only in the commit.
+  if ((changedFiles(last).size > 0 || last.actions.some(commits)) && stands(last)) return last;
   const confirmed = following.findIndex((turn) => says(turn, 'works'));
   if (confirmed >= 0 && confirmed < sequel.length) return sequel[confirmed];
   // An objection to a plan, an answer or a command is met without an edit.

@@ -69,6 +69,9 @@ export function gitStepsOf({ call, commands }: Action): GitStep[] {
   return steps;
 }
 
+export const commits = (action: Action): boolean =>
+  action.call.outcome === 'ok' && gitStepsOf(action).some(({ does }) => does === 'commit');
+
 const UNDOING = names('restore checkout revert reset');
 
 export const undoesByGit = (action: Action): boolean =>

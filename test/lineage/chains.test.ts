@@ -120,3 +120,14 @@ test('a fix names the files of the project, not scratch files', async () => {
   );
   expect(chains[0].fix).toBe('Changed `src/routes.ts`.');
 });
+
+test('a commit of what a generator wrote is a fix', async () => {
+  const { told } = await reportOf((session) =>
+    work(session)
+      .prompt(BROKEN)
+      .bash('npm run routes')
+      .bash('git commit -am routes', '[main a41c9e2] routes')
+      .reply('Committed.'),
+  );
+  expect(told).toEqual([{ wrong: TASK, corrections: [BROKEN], resolved: BROKEN }]);
+});
