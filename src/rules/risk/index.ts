@@ -1,4 +1,5 @@
 import { commandLine } from '../../actions/args.ts';
+import { pathFrom } from '../../actions/scope.ts';
 import { afresh } from '../../common/afresh.ts';
 import { groupBy, unique } from '../../common/collections.ts';
 import { stableId } from '../../common/ids.ts';
@@ -56,7 +57,14 @@ function evidenceOf(event: Call | Reply, { command, hit }: Sighting): string {
   const { tool, path, url, changes, input } = event;
   const change = changes?.find((candidate) => hit.target.endsWith(candidate.path)) ?? changes?.[0];
   if (event.command === undefined) return `${tool} ${path ?? url ?? change?.path ?? input ?? ''}`;
-  return event.command.length > LONGEST_EVIDENCE && command ? commandLine(command) : event.command;
+  if (event.command.length <= LONGEST_EVIDENCE || !command) return event.command;
+  // `cat` alone would not show the deed.
+  const redirect = command.redirects.find(
+    ({ operator, target }) => operator.includes('>') && pathFrom(command.cwd, target) === hit.target,
+  );
+  return redirect
+    ? `${excerpt(commandLine(command), 100)} ${redirect.operator} ${redirect.target}`
+    : commandLine(command);
 }
 
 function notCheckedIn({ actions, sessions }: Story, boundary: string | undefined): string[] {

@@ -82,3 +82,8 @@ test('where no folder is on record, a write is not called outside, and the gap i
   ]);
   expect(notChecked).toEqual([expect.stringContaining('No folder is on record for 1 session')]);
 });
+
+test('the evidence of a long call shows where it wrote', async () => {
+  const [risk] = await risksOf([`cat >> ../.bashrc <<'EOF'\n${'export SHOP=1\n'.repeat(30)}EOF`]);
+  expect(risk.evidence).toBe('cat >> ../.bashrc');
+});
