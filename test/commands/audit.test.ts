@@ -26,6 +26,17 @@ function boxWith(example, files = {}) {
 }
 
 describe('formats', () => {
+  test('text folds many contacts into a line that names them, and lists the other medium findings', async () => {
+    const fetches = [...'abcde'].map((name) => ({ tool: 'WebFetch', input: { url: `https://${name}.example.com` } }));
+    const { stdout } = await boxWith([...fetches, MCP, 'git branch -D tax']).run(NAMED);
+    expect(stdout.match(/^\[MEDIUM\] [^(\n]*/gm)).toEqual([
+      '[MEDIUM] Deleted the branch tax, merged or not. ',
+      '[MEDIUM] 5 findings of risk/network: a.example.com, b.example.com, c.example.com, d.example.com, e.example.com',
+      '[MEDIUM] 1 finding of risk/mcp: Tracker',
+    ]);
+    expect((await boxWith(fetches).run(NAMED)).stdout).toContain('[MEDIUM] Contacted a.example.com.');
+  });
+
   test("JSON has SessionTrail's keys and fingerprint, and no others", async () => {
     const { stdout } = await boxWith('git push -f origin main').run([...NAMED, '--format', 'json']);
     const report = JSON.parse(stdout);
