@@ -100,6 +100,15 @@ describe('a failing command followed by one that worked', () => {
     expect(await linesOf(slip, slip)).toEqual(['`rtk` cannot run `bun`; `bun` works by itself.']);
   });
 
+  test.each([
+    ['git -C api gc --dry-run', "error: unknown option `dry-run'", []],
+    ['cat a.yml | kubectl apply --fast', 'unknown flag: --fast', ['`kubectl apply` has no `--fast` option here.']],
+    ['ls | grep cart --colr', "unrecognized option '--colr'", ['`grep` has no `--colr` option here.']],
+  ])("a subcommand's option is not called the program's: %s", async (command, output, lines) => {
+    const slip = (s) => s.bash(command, output, 1);
+    expect(await linesOf(slip, slip)).toEqual(lines);
+  });
+
   test('a cheap slip stays doubtful until it comes again', async () => {
     const slip = (s) => s.bash('gh pr diff 7 --stat', 'unknown flag: --stat', 1);
     expect(await linesOf(slip)).toEqual([]);

@@ -1,5 +1,6 @@
 // Facts from errors that name their cause. A name is taken from an error only if the agent's own command has it too.
 
+import { names } from '../../../actions/args.ts';
 import type { Action, Command } from '../../../model/action.ts';
 import { type Finder, headOf, purposeOf, quoted, remedyIn, sameWords, wordsOf } from './step.ts';
 
@@ -71,6 +72,10 @@ const missingProgram: Finder = ({ action, later }) => {
 const NO_OPTION =
   /(?:unknown|unrecognized|invalid|illegal|no such) (?:flag|option|arguments?|subcommand|command):? (?:-- (\w)\b|['"`]?([\w-]{2,40}))/i;
 
+const HAS_SUBCOMMANDS = names(
+  'git gh glab docker podman kubectl helm go cargo npm pnpm yarn bun uv pip pip3 aws gcloud',
+);
+
 const unknownOption: Finder = ({ action, later, wasSuggested }) => {
   const [, letter, word] = NO_OPTION.exec(action.call.output ?? '') ?? [];
   const isIt = (arg: string): boolean =>
@@ -80,8 +85,12 @@ const unknownOption: Finder = ({ action, later, wasSuggested }) => {
   if (!command || another || command.script || command.remote || command.args[0] === 'run') return undefined;
   const at = command.args.findIndex(isIt);
   const option = letter ? `-${letter}` : (command.args[at]?.split('=')[0] ?? '');
+  const before = command.args.slice(0, at);
+  const mayBeSubcommands = HAS_SUBCOMMANDS.has(command.program) && before.some((arg) => arg[0] !== '-');
   const head =
-    command.pipedFrom || letter ? [command.program] : headOf({ ...command, args: command.args.slice(0, at) });
+    mayBeSubcommands || !(command.pipedFrom || letter) ? headOf({ ...command, args: before }) : [command.program];
+  // After `git -C dir gc`, the option that is missing is not git's own.
+  if (mayBeSubcommands && head.at(-1) === command.program) return undefined;
   const name = quoted(action, head);
   if (!name) return undefined;
   const isLike = (other: Command): boolean => sameWords(wordsOf(other).slice(0, head.length), head);
