@@ -47,7 +47,7 @@ function sectionsOf(standing: Standing): Section[] {
         ? 'Unknown: git could not be asked.'
         : uncommitted.length > 0 && someNames(uncommitted, FILES_SHOWN),
     ],
-    'Next step': [standing.next ?? 'The session left nothing open. Ask the user what comes next.'],
+    'Next step': [standing.next ?? 'No open work was seen. Ask the user what comes next.'],
   };
   return Object.entries(sections)
     .map(([heading, lines]) => ({ heading, lines: lines.filter((line) => typeof line === 'string') }))

@@ -61,9 +61,13 @@ export function memorySections(report: Redacted<Report>): Section[] {
   return [...lessonSections(report), ...(lines.length > 0 ? [{ heading: 'Where the work stands', lines }] : [])];
 }
 
+/** A code span, or a mention. Web frameworks name folders `(group)` and `[id]`. */
+const SPAN_OR_MENTION =
+  /`[^`]*`|(?<![\w`])@(?:[\w~./-]|(?<=\/)(?:\([\w.-]{1,40}\)|\[{1,2}[\w.-]{1,40}\]{1,2})){1,400}(?<=[\w/)\]])/g;
+
 /** In an instruction file, Claude Code reads a bare `@path` as an import of that file. */
 const withoutImports = (line: string): string =>
-  line.replace(/`[^`]*`|(?<![\w`])@[\w~./-]*[\w/]/g, (part) => (part[0] === '@' ? `\`${part}\`` : part));
+  line.replace(SPAN_OR_MENTION, (part) => (part[0] === '@' ? `\`${part}\`` : part));
 
 export const sectionsText = (sections: Section[]): string =>
   sections

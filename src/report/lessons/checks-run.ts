@@ -13,6 +13,8 @@ const MOST_FAILING = 3;
 interface Run {
   purpose: Purpose;
   name: string;
+  /** The name leaves out words that could not be quoted, and these may have narrowed the run. */
+  isCut: boolean;
   cwd: string;
   /** The files and folders that it was aimed at, as typed. */
   targets: string[];
@@ -56,6 +58,11 @@ function ends(pass: Run, failure: Run): boolean {
   return !isElsewhere && !pass.name.startsWith(`${failure.name} `);
 }
 
+const labelOf = ({ name, isCut }: Run): string => (isCut ? `${name} …` : name);
+
+const ranToItsEnd = ({ call: { outcome, output } }: Action, { conditional }: Command): boolean =>
+  outcome === 'ok' && !conditional && !output?.includes('running in background');
+
 /** The checks that passed after the last edit, and those whose failure no pass has ended. */
 export function checksIn(
   actions: Action[],
@@ -68,12 +75,19 @@ export function checksIn(
     const work = workOf(action);
     for (const command of work) {
       const purpose = purposeOf(command);
-      const name = purpose && (quoted(action, wordsOf(command)) ?? quoted(action, headOf(command)))?.slice(1, -1);
+      const whole = purpose && quoted(action, wordsOf(command));
+      const name = purpose && (whole ?? quoted(action, headOf(command)))?.slice(1, -1);
       if (!purpose || !name) continue;
       const tests = purpose === 'test' ? testRunOf(action) : undefined;
       const failed = tests ? tests.result === 'failed' : work.length === 1 && action.call.outcome === 'error';
-      if (!failed && !worked(action, command)) continue;
-      const run = { purpose, name, cwd: command.cwd, targets: targetsOf(command), failures: tests?.failures, index };
+      const { cwd } = command;
+      const run = { purpose, name, isCut: !whole, cwd, targets: targetsOf(command), failures: tests?.failures, index };
+      if (!failed && !worked(action, command)) {
+        // A pipe hid how it ended, but it did run after the last edit, so an older failure says nothing now.
+        if (index > editedAt && ranToItsEnd(action, command))
+          failures = failures.filter((earlier) => earlier.index >= editedAt || !ends(run, earlier));
+        continue;
+      }
       // A later failure tells the present state of what it covers.
       failures = failures.filter((earlier) => !ends(run, earlier));
       if (failed) {
@@ -89,9 +103,7 @@ export function checksIn(
   const open = failures.slice(-MOST_FAILING);
   const isOpen = ({ purpose }: Run): boolean => open.some((failure) => failure.purpose === purpose);
   return {
-    passing: unique(
-      [...passes.values()].filter((run) => run.index >= editedAt && !isOpen(run)).map(({ name }) => name),
-    ),
-    failing: open.map((run) => ({ command: run.name, detail: detailOf(run), editedSince: run.index < editedAt })),
+    passing: unique([...passes.values()].filter((run) => run.index >= editedAt && !isOpen(run)).map(labelOf)),
+    failing: open.map((run) => ({ command: labelOf(run), detail: detailOf(run), editedSince: run.index < editedAt })),
   };
 }

@@ -3,13 +3,13 @@
 import { gitParts } from '../../actions/args.ts';
 import { unique } from '../../common/collections.ts';
 import { excerpt } from '../../common/text.ts';
-import { gitStepsOf } from '../../lineage/undoing.ts';
+import { commits } from '../../lineage/undoing.ts';
 import type { Action } from '../../model/action.ts';
 import type { Standing } from '../../model/report/lessons.ts';
 import type { Turn } from '../../model/turn.ts';
 import { changedFilesIn } from './changed-files.ts';
 import { checksIn } from './checks-run.ts';
-import { commitsMadeBy } from './commits-made.ts';
+import { commitsLeftBy } from './commits-made.ts';
 import { isPlainName, type Material, PLAIN_PATH } from './material.ts';
 import { ownSentences, withoutFiller } from './own-words.ts';
 import { contentWords } from './words.ts';
@@ -18,6 +18,8 @@ const MOST_LISTED = 8;
 const MOST_FILES = 200;
 /** Some agents give their last word as a call. */
 const ENDS_THE_TASK = /^(?:finish|submit|attempt_completion|(?:mark_)?task_complete)$/;
+/** Emphasis, a bracket or an emoji may follow the mark. */
+const ENDS_IN_QUESTION = /[?？](?:[\s*_)"\u2600-\u27bf\ud800-\udfff]|\ufe0f)*$/;
 
 /** Editors send a file that the user picked as a link, and a terminal's line break comes after a backslash. */
 function asTyped(line: string): string {
@@ -58,9 +60,6 @@ function decisionsIn(turns: Turn[], { saidIn }: Material): Standing['decisions']
     .slice(-MOST_LISTED);
 }
 
-const commits = (action: Action): boolean =>
-  action.call.outcome === 'ok' && gitStepsOf(action).some(({ does }) => does === 'commit');
-
 /** These can leave conflicts with no operation under way, as `stash pop` and `merge --squash` do. */
 const MERGES = /^(?:stash|apply|merge|pull|rebase|cherry-pick|revert)$/;
 
@@ -87,7 +86,7 @@ function nextStep(standing: Omit<Standing, 'next'>, last: Turn, endsUncommitted:
   if (failing[0]) return `${failing[0].editedSince ? 'Run' : 'Mend what fails in'} \`${failing[0].command}\`.`;
   if (end?.kind !== 'reply' && !(end?.kind === 'call' && ENDS_THE_TASK.test(end.tool)))
     return 'Finish the last request: the transcript ends before the agent answered it.';
-  if (end.kind === 'reply' && end.text.trimEnd().endsWith('?'))
+  if (end.kind === 'reply' && ENDS_IN_QUESTION.test(end.text.trimEnd().slice(-20)))
     return "The agent's last reply ends in a question, which the user has not answered.";
   if (unresolved.length > 0) return 'Check with the user whether what they reported is mended.';
   if (uncommitted === null && endsUncommitted) return 'Check what is saved: no commit was seen after the last edit.';
@@ -120,9 +119,10 @@ export function findStanding(material: Material, alwaysAsksGit: boolean): Standi
   const recent = actions.slice(-300);
   const isEdit = (action: Action): boolean =>
     action.call.verb === 'edit' ? action.call.outcome === 'ok' : filesChangedBy(action).length > 0;
-  const hashes = actions.flatMap((action) =>
-    commitsMadeBy(action, (path) => projectPath(path, session, () => true) !== undefined),
-  );
+  const hashes = commitsLeftBy(actions, (path) => projectPath(path, session, () => true) !== undefined);
+  // Work that follows a complaint may have mended it, even where no one turn can be named as the fix.
+  const workedAt =
+    own.findLast((turn) => turn.actions.some((action) => isEdit(action) || commits(action)))?.index ?? -1;
 
   const goal =
     own.findLast((turn) => setsGoal(turn) && turn.actions.some(({ writes }) => writes.length > 0)) ??
@@ -137,7 +137,7 @@ export function findStanding(material: Material, alwaysAsksGit: boolean): Standi
   const branch = last.prompt?.branch ?? session.branch;
   const standing = {
     session: session.id,
-    branch: branch && PLAIN_PATH.test(branch) ? branch : null,
+    branch: branch && branch !== 'HEAD' && PLAIN_PATH.test(branch) ? branch : null,
     opening: own[0] === goal ? null : said(own[0]),
     goal: said(goal),
     lastRequest: last === goal ? null : said(last),
@@ -149,9 +149,9 @@ export function findStanding(material: Material, alwaysAsksGit: boolean): Standi
     commits: hashes.filter((hash) => hash !== undefined).slice(-MOST_LISTED),
     commitCount: hashes.length,
     unresolved: chains
-      .flatMap(({ resolved, corrections }) =>
-        resolved || corrections[0].session !== session ? [] : (said(corrections[0]) ?? []),
-      )
+      .filter(({ resolved, corrections }) => !resolved && corrections[0].session === session)
+      .filter(({ corrections }) => corrections.some(({ index }) => index > workedAt))
+      .flatMap(({ corrections }) => said(corrections[0]) ?? [])
       .slice(-3),
     ...checksIn(recent, recent.findLastIndex(isEdit), (path) => projectPath(path, session)),
     uncommitted: (asksGit && worktree.uncommitted(cwd)?.slice(0, MOST_FILES).map(plainName)) || null,

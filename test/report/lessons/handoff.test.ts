@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { renderHandoff } from '../../../src/render/handoff.ts';
 import { renderMemory } from '../../../src/render/memory.ts';
 import { findProject } from '../../../src/sources/project.ts';
@@ -117,4 +117,72 @@ test("a request is quoted without an editor's links and a terminal's backslashes
 test('an escaped space in a request stays', async () => {
   const { report } = await learned((s) => s.prompt('Now move the cart into My\\ Shop and build it there'));
   expect(report.standing.lastRequest?.text ?? report.standing.goal.text).toContain('My\\ Shop');
+});
+
+describe('a complaint', () => {
+  const BROKEN = "the export doesn't work, I get a 404";
+  const asked = (s) => s.prompt(BROKEN).bash('cat src/routes.ts', 'routes').reply('The route looks right.');
+
+  test('is open while no work has followed it', async () => {
+    const { handoff } = await learned((s) => asked(s).prompt('which port does it use?').reply('3000.'));
+    expect(handoff).toContain(`No fix was seen for: "${BROKEN}"`);
+  });
+
+  test('is not called open once files were changed after it, however much later', async () => {
+    const { report } = await learned((s) => {
+      asked(s);
+      for (const thing of ['port', 'host', 'proxy', 'router']) s.prompt(`which ${thing} does it use?`).reply('Ours.');
+      s.prompt('Register the route with the proxy').edit('src/proxy.ts', 'a', 'b').reply('Registered.');
+    });
+    expect(report.chains).toMatchObject([{ resolvedNodeId: null }]);
+    expect(report.standing.unresolved).toEqual([]);
+  });
+});
+
+test.each([
+  ['**Shall I push it?**', true],
+  ['Shall I push it? 🚀', true],
+  ['要推送嗎？', true],
+  ['Why did it fail? The port was taken.', false],
+  ['It now reads:\n```rust\nload()?;\n```', false],
+])('a last reply of %j awaits an answer: %s', async (reply, isQuestion) => {
+  const { report } = await learned((s) => s.reply(reply));
+  expect(/ends in a question/.test(report.standing.next)).toBe(isQuestion);
+});
+
+test.each([
+  ['git commit --amend -m b', '[main b52dae3] b', ['b52dae3'], 1],
+  ['git commit -q --amend --no-edit', '', [], 1],
+  ['git commit -m b && git commit --amend -m c', '[main b52dae3] b\n[main c63ebf4] c', ['a41c9e2', 'c63ebf4'], 2],
+  ['git switch tax && git commit --amend -m b', '[tax b52dae3] b', ['a41c9e2', 'b52dae3'], 2],
+  ['git -C /tmp/trial commit -q --amend --no-edit', '', ['a41c9e2'], 1],
+])('`%s` leaves no commit named that it replaced', async (command, output, commits, commitCount) => {
+  const { report } = await learned((s) => s.bash('git commit -am a', '[main a41c9e2] a').bash(command, output));
+  expect(report.standing).toMatchObject({ commits, commitCount });
+});
+
+test('a run that cannot be quoted whole is not passed off as the whole suite', async () => {
+  const { handoff } = await learned((s) => s.bash('go test -run "TestTax|TestCart"', 'ok  shop 0.1s'));
+  expect(handoff).toContain('Passed after the last edit: `go test …`.');
+});
+
+test('a failure is not said to await a run, if one was made whose result a pipe hid', async () => {
+  const failingAfter = async (steps) =>
+    (await learned((s) => steps(s.bash('go test ./...', 'FAIL shop', 1)))).report.standing.failing;
+  const edit = (s) => s.edit('cart.go', 'a', 'b');
+  const piped = (s) => s.bash('go test ./... | grep -v ^ok', '');
+  expect(await failingAfter((s) => piped(edit(s)))).toEqual([]);
+  expect(await failingAfter(piped)).toMatchObject([{ editedSince: false }]);
+  expect(await failingAfter((s) => edit(piped(s)))).toMatchObject([{ editedSince: true }]);
+});
+
+test('a mentioned path stays whole, with its groups and parameters', async () => {
+  const { handoff } = await learned((s) => s.prompt('Now split @app/(shop)/[id]/page.tsx in two (see @docs/a.md).'));
+  expect(handoff).toContain('split `@app/(shop)/[id]/page.tsx` in two (see `@docs/a.md`).');
+});
+
+test('a detached HEAD is no branch', async () => {
+  const box = project();
+  box.save(box.session().on('HEAD').prompt('Round the cart total').reply('Done.'));
+  expect((await box.learned()).report.standing.branch).toBeNull();
 });
