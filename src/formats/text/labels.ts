@@ -1,5 +1,6 @@
 import { append } from '../../common/collections.ts';
 import type { Lines } from './lines.ts';
+import { alternate, labelsOfPage } from './page-labels.ts';
 import { codeLines } from './sections.ts';
 
 export interface Label {
@@ -79,7 +80,6 @@ function inProgramsForm(labels: Label[]): Label[] | undefined {
     const isAnswer = label.form !== undefined && label.strength === 2 && !label.isUser && own.at(-1)?.isUser;
     if (label.form === first.form || label.form === other.form || isAnswer) own.push(label);
   }
-  const alternate = (some: Label[]): boolean => some.every(({ isUser }, at) => isUser !== some[at - 1]?.isUser);
   // Someone who pastes several pieces may mix forms, and their turns then alternate only with all of them.
   return !alternate(own) && alternate(labels) ? undefined : own;
 }
@@ -116,7 +116,11 @@ export function speakersIn(lines: Lines): Label[] {
   }
   if (found[0] && found[1]?.isUser && isAccount(lines, found[0])) found.shift();
   const written = inProgramsForm(found) ?? labelsOfCopyAll(lines, found);
-  if (written) return written;
+  const sure = found.find(({ strength }) => strength === 2);
+  // A page's headings count where they come first, or where the first label is one of them and has no match.
+  const limit = sure ? sure.index + (written ? 0 : 1) : lines.length;
+  const whole = labelsOfPage(lines, inCode, limit, found) ?? written;
+  if (whole) return whole;
   const labels = surest(found);
   const user = labels.find(({ isUser }) => isUser);
   const isAligned = ({ margin }: Label): boolean => margin.length < 2 || margin === user?.margin;

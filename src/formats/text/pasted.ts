@@ -5,11 +5,15 @@ import { Recorder } from '../recorder.ts';
 import { isSaidForThem, typedText } from '../wording.ts';
 import { COPILOT, type Label, speakersIn } from './labels.ts';
 import { Lines, linesOf } from './lines.ts';
+import { withFirstPrompt } from './page-labels.ts';
 import { titleIn, withoutRule } from './sections.ts';
 import { readerUnderLabel } from './under-label.ts';
 
 /** What comes along when a chat is copied from a web page. */
-const PAGE_FOOTER = /^(?:(?:ChatGPT|Claude|Gemini) (?:is AI and )?can make mistakes\b|Powered by \[?\w+ Exporter)/;
+const PAGE_FOOTER =
+  /^(?:(?:ChatGPT|Claude|Gemini) (?:is AI and )?can make mistakes\b|Powered by \[?\w+ Exporter|No file chosenNo file chosen)/;
+/** What ChatGPT's page shows between a label and the answer. */
+const ABOVE_ANSWER = /^(?:ChatGPT\n+)?(?:Thought for (?:\d|a )[\w ]{1,24}\n+)?/;
 /** The time that exporters put under a label. */
 const STAMP =
   /^(?:> |message time: |\[)?\d{1,4}[/.-]\d\d?[/.-]\d{1,4},? \d\d?:\d\d(?::\d\d)?(?:\s[AP]M)?(?: [A-Z]{3,4})?\]?\n\n/;
@@ -41,8 +45,7 @@ function messageOf(lines: Lines, { index, rest, margin, isUser }: Label, end: nu
   for (; length < own.length; length++) {
     const first = own.first(length);
     if (first === '<' && ENDING.test(own.at(length))) break;
-    hasFooter ||=
-      mayHaveFooter && (first === 'C' || first === 'G' || first === 'P') && PAGE_FOOTER.test(own.at(length));
+    hasFooter ||= mayHaveFooter && 'CGPN'.includes(first) && PAGE_FOOTER.test(own.at(length));
   }
   const body = own.part(0, length);
   const isSetOff = margin !== '' && /^[ \t>]+$/.test(margin);
@@ -98,9 +101,10 @@ function addCommands(recorder: Recorder, message: Lines, firstLine: number): voi
 
 export const readPasted: Reader = async (input, context) => {
   const lines = withoutOuterFence(linesOf(input));
-  const speakers = speakersIn(lines);
-  const readOwnForm = await readerUnderLabel(lines, speakers);
+  const labelled = speakersIn(lines);
+  const readOwnForm = await readerUnderLabel(lines, labelled);
   if (readOwnForm) return readOwnForm(input, context);
+  const speakers = withFirstPrompt(lines, labelled);
   // Prompts alone are taken for a conversation only on the user's word.
   if (!speakers.some(({ isUser }) => isUser) || (!context.named && speakers.every(({ isUser }) => isUser))) {
     const hint =
@@ -112,10 +116,10 @@ export const readPasted: Reader = async (input, context) => {
   const recorder = new Recorder();
   for (const [at, label] of speakers.entries()) {
     const text = messageOf(lines, label, speakers[at + 1]?.index);
-    recorder.at(label.index + 1);
+    recorder.at(Math.max(1, label.index + 1));
     const hasSteps = label.name === COPILOT || /user input$|planner response$/.test(label.form ?? '');
     if (label.isUser) recorder.prompt(typedIn(hasSteps ? withoutSteps(text) : text));
-    else if (recorder.head !== null) recorder.reply(text);
+    else if (recorder.head !== null) recorder.reply(label.form ? text.replace(ABOVE_ANSWER, '') : text);
     if (hasSteps) addCommands(recorder, lines.part(label.index, speakers[at + 1]?.index), label.index + 1);
   }
   const title = titleIn(lines.part(0, speakers[0]?.index));
