@@ -5,6 +5,9 @@ const hasKey = (record: Outline, key: RegExp): boolean => [...record.keys()].som
 
 const USER_LABEL = String.raw`[ *#>[]{0,6}(?:[Uu]ser|USER|Human|[Yy]ou|Prompt)\b`;
 export const CLAUDE_BANNER = '[ ╭│▐▛█▜▌▗▖▝▘▟▙─✻]{2,80}(?:Welcome to )?Claude Code(?: v[0-9]|!| research)';
+/** Its line for calls that it has folded away. In full-screen mode nothing follows the counts. */
+const CLAUDE_COUNT = String.raw`(?:[Ss]earched for|[Rr]ead|[Ll]isted|[Rr]an|[Ww]rote|[Rr]ecalled|[Cc]alled [\w-]{1,60}) \d{1,4} (?:patterns?|files?|director(?:y|ies)|shell commands?|memor(?:y|ies)|times?)`;
+export const CLAUDE_FOLDED = String.raw`(?: {2})?(?=[A-Z])${CLAUDE_COUNT}(?:, ${CLAUDE_COUNT}){0,8}(?: \(ctrl\+\w to expand\))? *(?:\n|$)`;
 const FENCE = '```';
 const CODE_BLOCK = String.raw`${FENCE}.*\n(?:(?!${FENCE}).*\n){0,100}${FENCE}.*\n`;
 
@@ -190,9 +193,9 @@ export const FORMATS: Format[] = [
   },
   {
     from: 'transcript',
-    // Its banner, or a prompt and then an answer, with no speaker's label ahead.
+    // Its banner, or a prompt and then an answer or folded calls, with no speaker's label ahead.
     text: new RegExp(
-      String.raw`^(?:(?!${USER_LABEL}[*\]]{0,2}(?::|\n)).*\n){0,12}?(?:${CLAUDE_BANNER}|[>❯][ \u00A0].*\n(?:(?:[ ✻※∴].*)?\n){0,400}[⏺●] )`,
+      String.raw`^(?:(?!${USER_LABEL}[*\]]{0,2}(?::|\n)).*\n){0,12}?(?:${CLAUDE_BANNER}|[>❯][ \u00A0].*\n(?:(?:[ ✻※∴].*)?\n){0,400}[⏺●] |❯[ \u00A0].*\n\n{1,4}${CLAUDE_FOLDED})`,
     ),
     load: async () => (await import('./text/claude-export.ts')).readClaudeExport,
   },

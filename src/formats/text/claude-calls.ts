@@ -1,5 +1,6 @@
 import type { Fields } from '../../common/json.ts';
 import type { Outcome } from '../../model/event.ts';
+import { outcomeOf as outcomeInLog } from '../claude/outcome.ts';
 import type { Recorder } from '../recorder.ts';
 import { verbOf } from '../tools.ts';
 import { outcomeOfText } from '../wording.ts';
@@ -19,6 +20,7 @@ const SHOWN_AS = new Map([
   ['Plan', 'Task'],
   ['Reading Plan', 'Read'],
 ]);
+const NO_ANSWER = 'User declined to answer questions';
 /** Calls that it shows as a sentence. */
 const TOLD_AS = new Map([
   ['Update Todos', 'TodoWrite'],
@@ -26,6 +28,7 @@ const TOLD_AS = new Map([
   ['Entered plan mode', 'EnterPlanMode'],
   ["User approved Claude's plan", 'ExitPlanMode'],
   ["User answered Claude's questions", 'AskUserQuestion'],
+  [NO_ANSWER, 'AskUserQuestion'],
 ]);
 const AGENTS = /^(?:Running )?\d+ (?:[\w:-]+ )?agents(?: finished| launched|…)/;
 const SAID_INSTEAD = 'Tool use rejected with user message:';
@@ -81,10 +84,25 @@ function argumentsOf(tool: string, shown: string, result: string, width: number)
   };
 }
 
-const outcomeOf = (result: string): Outcome =>
-  /^(?:No \(tell Claude|Tool use rejected|Not run · rejected)/.test(result)
-    ? 'declined'
-    : outcomeOfText(result, /^Error\b/.test(result) ? 'error' : 'ok');
+/** What a hook says ahead of a call's result. */
+const HOOKS_NOTE = /^PreToolUse:\S+ (?:says: |hook )/;
+/** How the screen words the failures of file tools. A command may print the same. */
+const FILE_ERROR = /^(?:File must be read first|File not found|Invalid tool parameters)/;
+
+/** The texts under a call as one, starting with the one that tells how it ended. */
+export function resultOf(results: string[]): string | undefined {
+  if (results.length < 2) return results[0];
+  return results.slice(results.findIndex((result) => !HOOKS_NOTE.test(result))).join('\n');
+}
+
+function outcomeOf(result: string, isFileTool = false): Outcome {
+  if (/^(?:No \(tell Claude|Tool use rejected|Not run · rejected)/.test(result)) return 'declined';
+  if (result.startsWith('Denied by auto mode')) return 'denied';
+  if (!/^Error\b/.test(result)) return outcomeOfText(result, isFileTool && FILE_ERROR.test(result) ? 'error' : 'ok');
+  const unwrapped = result.slice('Error: '.length).replace(/(?<!^Exit code \d{1,3})\n/g, ' ');
+  const inLog = outcomeInLog({ is_error: true }, unwrapped, {});
+  return inLog === 'denied' || inLog === 'timeout' ? inLog : outcomeOfText(result, 'error');
+}
 
 /** A subagent's steps may stand under the person's words, so only a line that was wrapped goes on. */
 function feedbackIn(result: string, width: number): string {
@@ -107,8 +125,14 @@ export function addCall(recorder: Recorder, said: string, result: string | undef
   if (!told && !isMcp && result === undefined && (verbOf(tool) === 'other' || !/^[A-Z]/.test(tool))) return false;
   const call = recorder.call(undefined, tool, shown === undefined ? {} : argumentsOf(tool, shown, result ?? '', width));
   if (isMcp) call.verb = 'mcp';
-  if (result !== undefined)
-    recorder.result(call, outcomeOf(result), result, Number(/^(?:Error: )?Exit code (\d+)/.exec(result)?.[1] ?? 0));
+  if (said.startsWith(NO_ANSWER)) recorder.result(call, 'declined', result ?? '');
+  else if (result !== undefined)
+    recorder.result(
+      call,
+      outcomeOf(result, call.verb === 'edit' || call.verb === 'read'),
+      result,
+      Number(/^(?:Error: )?Exit code (\d+)/.exec(result)?.[1] ?? 0),
+    );
   if (result?.startsWith(SAID_INSTEAD)) recorder.prompt(feedbackIn(result, width), 'decline');
   return true;
 }
@@ -136,7 +160,7 @@ export function addBareResult(recorder: Recorder, result: string): void {
   if (tool) recorder.result(recorder.call(undefined, tool, {}), outcomeOf(result), result);
 }
 
-/** Of the calls that are folded away, the screen still shows a command that was stopped. */
+/** Of the calls that are folded away, the screen still shows a command that runs or was stopped. */
 export function addFolded(recorder: Recorder, summary: string, results: string[]): void {
   const [shown = '', ending = ''] = results;
   if (!shown.startsWith('$ ')) return;

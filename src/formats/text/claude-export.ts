@@ -1,9 +1,9 @@
 import type { Reader } from '../../model/format.ts';
-import { CLAUDE_BANNER } from '../index.ts';
+import { CLAUDE_BANNER, CLAUDE_FOLDED } from '../index.ts';
 import { ORIGINS } from '../origins.ts';
 import { Recorder } from '../recorder.ts';
 import { recordUserText } from '../wording.ts';
-import { addAgents, addBareResult, addCall, addFolded, isWrapped, toolOfBareResult } from './claude-calls.ts';
+import { addAgents, addBareResult, addCall, addFolded, isWrapped, resultOf, toolOfBareResult } from './claude-calls.ts';
 import { isProse, type Mark, withoutRedrawn } from './claude-drawings.ts';
 import { Lines, linesOf } from './lines.ts';
 import { codeLines, type Section, sectionsOf } from './sections.ts';
@@ -15,6 +15,7 @@ const SIGN = /^(?:([>❯])|([⏺●])\uFE0F?|[✻✢✳✶✽※∴!╭─═]|�
 const UNSIGNED_CALL = / {0,2}(?:Bash|Read|Update|Write|Search|Task|Fetch)\(/y;
 /** How a line ends that stands for calls which the screen has folded away. */
 const FOLDED = /\(ctrl\+\w\s+to\s+expand\)$/;
+const COUNTS_ALONE = new RegExp(CLAUDE_FOLDED, 'y');
 const API_ERROR = /^(?:API Error\b|Credit balance|You've hit your|[\w -]{1,30} limit reached|Please run \/login)/;
 /** What the client shows as if the agent said it: an error, a summary, or a notice. */
 const FROM_CLIENT =
@@ -40,6 +41,8 @@ function isUnsignedCall(lines: Lines, index: number): boolean {
 function markOn(lines: Lines, index: number, mayStart: Set<number>): Mark | undefined {
   const first = lines.first(index);
   if (first < 'a' && isUnsignedCall(lines, index)) return { voice: 'agent', first: lines.at(index) };
+  if (first < 'a' && lines.widthOf(index - 1) === 0 && lines.opensWith(index, COUNTS_ALONE))
+    return { voice: 'folded', first: lines.at(index) };
   if (first !== ' ') {
     const line = lines.at(index);
     if ((first === '●' || first === '⏺') && line[1] === ' ') return { voice: 'agent', first: line.slice(2) };
@@ -73,13 +76,17 @@ function saidIn(first: string, own: string[]): string {
 }
 
 function addAnswer(recorder: Recorder, said: string, results: string[], width: number): void {
+  // A Markdown formatter may have joined a result to the line of its call.
+  const joined = results.length === 0 ? said.indexOf(') ⎿ ') : -1;
+  if (joined > 0 && addCall(recorder, said.slice(0, joined + 1), said.slice(joined + 3).trimStart(), width)) return;
   const hasBare = results.some(toolOfBareResult) && said !== 'Update Todos';
   const own = hasBare ? results.filter((result) => !toolOfBareResult(result)) : results;
   const { 1: error, 2: summary, 3: notice } = FROM_CLIENT.exec(said) ?? [];
   if (error) recorder.apiError(said);
   else if (summary) recorder.compaction();
-  else if (!notice && !addCall(recorder, said, own.length > 1 ? own.join('\n') : own[0], width)) {
+  else if (!notice && !addCall(recorder, said, resultOf(own), width)) {
     if (!(said.endsWith('expand)') && FOLDED.test(said))) recorder.reply(said);
+    addFolded(recorder, said, own);
   }
   if (hasBare) for (const result of results) addBareResult(recorder, result);
 }
