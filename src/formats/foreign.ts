@@ -1,4 +1,4 @@
-import { type Fields, stringOf } from '../common/json.ts';
+import { type Fields, fieldsOf, stringOf } from '../common/json.ts';
 import { remembered } from '../common/remembered.ts';
 import type { Call, Outcome } from '../model/event.ts';
 import { readOutput } from './codex/outcome.ts';
@@ -9,13 +9,24 @@ import { outcomeOfText, recordResult } from './wording.ts';
 
 // ATIF and LoongSuite hold the calls of any agent, with that agent's names for its tools and its words for their ends.
 
-const likenessOf = remembered((tool: string): 'bash' | 'edit' | undefined => {
+const likenessOf = remembered((tool: string): 'bash' | 'edit' | 'read' | undefined => {
   const verb = verbOf(tool);
   if (verb === 'shell' || (verb === 'other' && /shell|bash|exec|run|terminal|command/i.test(tool))) return 'bash';
-  return verb === 'other' && /edit|write|replace|patch|create.?file/i.test(tool) ? 'edit' : undefined;
+  if (verb !== 'other') return undefined;
+  if (/edit|write|replace|patch|create.?file/i.test(tool)) return 'edit';
+  return /^(?:read|view).{0,12}file$/i.test(tool) ? 'read' : undefined;
 });
 
-/** A tool that is not known by name is a command or an edit when both its name and its arguments say so. */
+/** Antigravity's and Windsurf's file tools have their own names for every argument. */
+function inUsualNames(input: Fields): Fields | undefined {
+  const path = stringOf(input.TargetFile ?? input.AbsolutePath);
+  if (path === undefined) return undefined;
+  const chunks = Array.isArray(input.ReplacementChunks) ? input.ReplacementChunks.map(fieldsOf) : [input];
+  const edits = chunks.map((chunk) => ({ old_string: chunk.TargetContent, new_string: chunk.ReplacementContent }));
+  return { path, content: input.CodeContent, edits };
+}
+
+/** A tool that is not known by name is a command, an edit or a read when both its name and its arguments say so. */
 function inKnownTerms(tool: string, input: Fields): [tool: string, input: Fields] | undefined {
   const likeness = likenessOf(tool);
   if (likeness === 'bash') {
@@ -24,6 +35,9 @@ function inKnownTerms(tool: string, input: Fields): [tool: string, input: Fields
     );
     return command === undefined ? undefined : [likeness, { cwd: input.Cwd, ...input, command }];
   }
+  const verb = likeness ?? verbOf(tool);
+  const renamed = verb === 'edit' || verb === 'read' ? inUsualNames(input) : undefined;
+  if (renamed) return [verb, renamed];
   if (!likeness || !stringOf(input.path ?? input.file_path ?? input.filePath)) return undefined;
   return [likeness, { new_string: input.new_text, old_string: input.old_text, ...input }];
 }

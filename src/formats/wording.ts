@@ -6,7 +6,7 @@ import type { Recorder } from './recorder.ts';
 // Formats that retell another agent's session keep that agent's wording, and have no field for what it means.
 
 const DECLINED =
-  /^(?:Error: )?(?:The user (?:doesn't want to (?:proceed|take this action)|rejected|chose to skip|dismissed)|User rejected|\[Operation Cancelled\] Reason: User denied|(?:exec command|patch) rejected by user)/;
+  /^(?:Error: )?(?:The user (?:doesn't want to (?:proceed|take this action)|rejected|chose to skip|dismissed)|User rejected|Tool execution was rejected by the user|\[Operation Cancelled\] Reason: User denied|(?:exec command|patch) rejected by user)/;
 const INTERRUPTED =
   /^(?:(?:Exit code \d+\n)?\[Request interrupted by user|\[Operation Cancelled\]|User cancelled the execution|Tool execution aborted|Interrupted(?: by user| ·)|aborted by user)/;
 const DENIED =

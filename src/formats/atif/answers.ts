@@ -2,10 +2,11 @@ import { countOf, type Fields, fieldsOf, listOf, stringOf } from '../../common/j
 import type { Call, Usage } from '../../model/event.ts';
 import { recordForeignCall } from '../foreign.ts';
 import { wordOf } from '../loose.ts';
-import { type Recorder, uncached } from '../recorder.ts';
+import { argumentsOf, type Recorder, uncached } from '../recorder.ts';
 import { CLIENTS_MODEL, recordClientsMessage, recordRefusal, recordRetoldResult } from '../retold.ts';
 import { outcomeNamed } from '../role-messages.ts';
 import { textOf } from '../tools.ts';
+import { isCursorTool, recordCursorCall, recordCursorResult } from './cursor-cli.ts';
 import { resultIn, wordsAndScript } from './harnesses.ts';
 
 export const resultsOf = (step: Fields): Fields[] => listOf(fieldsOf(step.observation).results).map(fieldsOf);
@@ -33,13 +34,15 @@ export class Answers {
     const asked = listOf(step.tool_calls).map(fieldsOf);
     const results = resultsOf(step);
     const [words, script] = asked.length === 0 ? wordsAndScript(message, this.agent) : [message, ''];
-    // Harbor fills an empty message with the name and id of the call.
+    // Harbor fills an empty message with the name and id of the call, or with a mark.
     const isFiller = (call: Fields): boolean => words.endsWith(` ${wordOf(call.tool_call_id || call.function_name)}`);
-    if (!words.startsWith('Executed ') || !asked.some(isFiller)) recorder.reply(words);
+    if (words !== '(tool use)' && !(words.startsWith('Executed ') && asked.some(isFiller))) recorder.reply(words);
     const ofStep = fieldsOf(step.extra);
     if (ofStep.stop_reason === 'refusal') recordRefusal(recorder, words);
-    const calls = asked.map((call) =>
-      recordForeignCall(recorder, call.tool_call_id, call.function_name, call.arguments, model),
+    const calls = asked.map(({ tool_call_id: id, function_name: tool, arguments: given }) =>
+      isCursorTool(tool)
+        ? recordCursorCall(recorder, id, tool, argumentsOf(given), model)
+        : recordForeignCall(recorder, id, tool, given, model),
     );
     if (script && !textOf(results[0]?.content).startsWith('Previous response had parsing errors'))
       calls.push(recorder.implied('bash', { command: script }, model));
@@ -66,7 +69,8 @@ export class Answers {
     const exitCode = extra.exit_code ?? fieldsOf(extra.metadata).exit_code;
     const failed = extra.is_error ?? extra.isError ?? extra.tool_result_is_error;
     if (named) this.recorder.result(call, named, text, exitCode);
-    else recordRetoldResult(this.recorder, this.agent.name, call, { stated: failed ? 'error' : 'ok', text, exitCode });
+    else if (!call || !recordCursorResult(this.recorder, this.agent, call, text))
+      recordRetoldResult(this.recorder, this.agent.name, call, { stated: failed ? 'error' : 'ok', text, exitCode });
   }
 
   private addTokens(step: Fields, model: string | undefined): void {

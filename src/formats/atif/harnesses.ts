@@ -6,6 +6,9 @@ import { textOf } from '../tools.ts';
 
 const isTerminus = (agent: Fields): boolean => wordOf(agent.name).startsWith('terminus');
 
+/** Antigravity's, which it follows with the time and the editor's state. */
+const REQUEST_TAGS = ['<USER_REQUEST>\n', '\n</USER_REQUEST>'] as const;
+
 /** What stands ahead of the task and behind it. mini-swe-agent's is in its settings. */
 function templateOf(agent: Fields): [ahead: string, behind: string] | undefined {
   if (isTerminus(agent)) return ['\nTask Description:\n', '\nCurrent terminal state:'];
@@ -27,7 +30,7 @@ export function taskIn(step: Fields, before: Fields | undefined, agent: Fields):
   // Claude Code follows a project's command with its text.
   if (before?.source === 'user' && textOf(before.message).startsWith('<command-message>')) return '';
   if (message === '') return listOf(step.message).some((part) => fieldsOf(part).type === 'image') ? '[image]' : '';
-  const [ahead, behind] = templateOf(agent) ?? ['', ''];
+  const [ahead, behind] = templateOf(agent) ?? (message.startsWith(REQUEST_TAGS[0]) ? REQUEST_TAGS : ['', '']);
   const [start, end] = [message.indexOf(ahead), message.lastIndexOf(behind)];
   return start >= 0 && end > start ? message.slice(start + ahead.length, end) : message;
 }
