@@ -24,6 +24,8 @@ const WRAPPED: [start: string, advice: string][] = [
 const JSON_START = /^[\s\0]*(?:\[\s*(?:\][\s\uFEFF]*\[\s*)*)?\{\s*"/;
 /** JSON after a title, a program's note, or the stump of a line. A code fence makes it an example in a text. */
 const JSON_AFTER_PREAMBLE = /^(?:\s*\n)?(?:(?![ \t]*(?:```|~~~))[^\n]*\n){1,6}?(?=\[?\s{0,40}\{\s{0,40}")/;
+/** Older versions of `opencode export` end their note with no line break. */
+const JSON_AFTER_NOTE = /^Exporting session: \w{1,60}(?=\{\s{0,40}")/;
 
 /** Tells a file that is no transcript from a transcript that is broken. */
 export class UnknownFormat extends SteerlogError {
@@ -35,7 +37,7 @@ export class UnknownFormat extends SteerlogError {
 
 /** Where the JSON in a text begins. */
 export const jsonStart = (text: string): number | undefined =>
-  JSON_START.test(text) ? 0 : JSON_AFTER_PREAMBLE.exec(text)?.[0].length;
+  JSON_START.test(text) ? 0 : (JSON_AFTER_NOTE.exec(text) ?? JSON_AFTER_PREAMBLE.exec(text))?.[0].length;
 
 function byRecords(text: string, candidates: Format[]): Format | undefined {
   let seen = 0;

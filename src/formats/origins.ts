@@ -5,6 +5,9 @@ export const TOKENS: Fact[] = ['inputTokens', 'outputTokens', ...CACHE_TOKENS];
 const STEERING: Fact[] = ['branches', 'declines', 'interrupts'];
 const WORDS_ONLY: Fact[] = [...TOKENS, ...STEERING, 'toolUses', 'toolResults', 'models', 'times'];
 
+/** For messages that any program might have saved. */
+export const UNNAMED_AGENT = 'Chat messages';
+
 const FRESH_SHELL = { cwd: false, variables: false };
 const KEEPS_FOLDER = { cwd: true, variables: false };
 const ONE_TERMINAL = { cwd: true, variables: true };

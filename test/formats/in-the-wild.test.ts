@@ -365,3 +365,27 @@ test("a search's pattern is its subject in the report", async () => {
   await box.run(['--file', file, '--out-dir', 'out']);
   expect(box.read('out/report.html')).toContain(',"rateLimit",');
 });
+
+describe('JSON of other origins', () => {
+  const messages = [{ info: { id: 'msg_1', role: 'user' }, parts: [{ type: 'text', text: 'sort it' }] }];
+  const exported = { info: { id: 'ses_1', directory: '/menu' }, messages };
+
+  test.each([0, 2])("OpenCode's note may share a line with its export, indented by %i", async (indent) => {
+    const text = `Exporting session: ses_1${JSON.stringify(exported, null, indent)}\n`;
+    expect((await digestOf(text)).prompts).toEqual(['sort it']);
+  });
+
+  test.each([
+    ['Chat messages', {}, 'Done.', undefined],
+    ['Cursor', {}, 'Done.', 'cursor'],
+    ['Cursor', { workspacePath: '/menu' }, 'Done.', undefined],
+    ['Cursor', {}, '[Tool: Read File]\nFile: a.ts', undefined],
+  ])('a list under `messages` is by %s with %j, %j and --from %s', async (agent, more, content, from) => {
+    const said = [
+      { role: 'user', content: 'sort it' },
+      { role: 'assistant', content },
+    ];
+    const { transcripts } = await readText(JSON.stringify({ title: 'Menu', ...more, messages: said }), from);
+    expect(transcripts[0].origin.agent).toBe(agent);
+  });
+});

@@ -1,8 +1,10 @@
 import { type Fields, fieldsOf, listOf, parseJson, stringOf } from '../../common/json.ts';
 import { isAbsolutePath } from '../../common/paths.ts';
 import type { Reader } from '../../model/format.ts';
+import type { Origin } from '../../model/session.ts';
 import { readDocument } from '../json-document.ts';
-import { ORIGINS } from '../origins.ts';
+import { wordOf } from '../loose.ts';
+import { ORIGINS, UNNAMED_AGENT } from '../origins.ts';
 import { Recorder } from '../recorder.ts';
 import { momentOf, recordMessage } from '../role-messages.ts';
 import { linesOf } from '../text/lines.ts';
@@ -83,6 +85,15 @@ function inOrderShown<Item extends { message: Fields }>(items: Item[], session: 
 const folderIn = (workspace = ''): string | undefined =>
   isAbsolutePath(workspace) && !workspace.endsWith('.code-workspace') ? workspace : undefined;
 
+/** Whether a conversation has more than the `role` and `content` that any program might save. */
+const isCursors = (session: Fields): boolean =>
+  Object.keys(session).some((key) => /^(?:workspace|activeBranch|composer|messageCount$|createdAt$)/.test(key)) ||
+  listOf(session.messages).some(
+    (message) => fieldsOf(message).toolCalls || wordOf(fieldsOf(message).content).startsWith(CALL),
+  );
+
+const ANY_PROGRAMS: Origin = { ...ORIGINS.cursorJson, agent: UNNAMED_AGENT };
+
 /** One conversation, or a list of them. Other tools write the same frame around a chat API's messages. */
 export const readCursorJson: Reader = (input, context) => {
   const { roots, lineOf } = readDocument(input);
@@ -100,7 +111,7 @@ export const readCursorJson: Reader = (input, context) => {
       else if (!recordMessage(recorder.at(line, momentOf(timestamp), id), role, message, stringOf(model)))
         context.unknown(role);
     }
-    return recorder.finish(ORIGINS.cursorJson, {
+    return recorder.finish(context.named || isCursors(session) ? ORIGINS.cursorJson : ANY_PROGRAMS, {
       id: stringOf(session.id),
       file: input.name,
       title: stringOf(session.title),

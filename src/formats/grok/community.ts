@@ -4,7 +4,7 @@ import type { Query, ReadContext, Reader } from '../../model/format.ts';
 import type { Origin, Transcript } from '../../model/session.ts';
 import { readDocument } from '../json-document.ts';
 import { wordOf } from '../loose.ts';
-import { ORIGINS } from '../origins.ts';
+import { ORIGINS, UNNAMED_AGENT } from '../origins.ts';
 import { Recorder } from '../recorder.ts';
 import { momentOf, recordMessage } from '../role-messages.ts';
 
@@ -16,7 +16,7 @@ const FILLER = 'Using tools to help you...';
 /** These clients save or print a bare list of messages. Any program might, so it is given no agent's name. */
 function originOfList({ events }: Recorder): Origin {
   const { notRecorded } = events.some(({ kind }) => kind === 'call') ? ORIGINS.grokExport : ORIGINS.pasted;
-  return { ...ORIGINS.pasted, agent: 'Chat messages', notRecorded: notRecorded.filter((fact) => fact !== 'times') };
+  return { ...ORIGINS.pasted, agent: UNNAMED_AGENT, notRecorded: notRecorded.filter((fact) => fact !== 'times') };
 }
 
 export const readGrokExport: Reader = (input, context) => {
