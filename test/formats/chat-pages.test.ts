@@ -77,6 +77,28 @@ test.each([
   expect(await digestOf(text)).toMatchObject({ prompts: ['one', 'two'], replies: ['a', 'b'] });
 });
 
+describe.each([
+  ['You said:', 'ChatGPT said:'],
+  ['Você disse:', 'O ChatGPT disse:'],
+])('%s ahead of a quotation', (user, agent) => {
+  test('is part of an answer', async () => {
+    const answer = `Look.\n\n${user}\n\n“sort it”\n\n${user}\n> by price\n\nSo I did.`;
+    expect(await digestOf(`${chat(user, agent, answer)}${user}\n"thanks"`)).toMatchObject({
+      prompts: ['one', 'two'],
+      replies: [answer, `b\n${user}\n"thanks"`],
+    });
+  });
+
+  test('is part of the answer that a copy starts in', async () => {
+    expect((await digestOf(`${user}\n“sort it”\n${chat(user, agent)}`)).prompts).toEqual(['one', 'two']);
+  });
+
+  test('is a prompt where it is answered, as is any last prompt without a quotation', async () => {
+    const text = `${chat(user, agent)}${user}\n“b” is wrong\n${agent}\nc\n${user}\nwhy?`;
+    expect((await digestOf(text)).prompts).toEqual(['one', 'two', '“b” is wrong', 'why?']);
+  });
+});
+
 describe("a selection that starts at the first prompt's words", () => {
   test.each([
     ['one\nChatGPT said:\na\nYou said:\ntwo\nChatGPT said:\nb', ['one', 'two']],

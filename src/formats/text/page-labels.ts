@@ -103,6 +103,18 @@ export function labelsOfPage(lines: Lines, inCode: Uint8Array, limit: number, fo
   return labels.some(({ name }) => PRODUCT.test(name)) || rivals.length < turns.length ? labels : undefined;
 }
 
+/** Answers introduce the person's words as the page does. A quotation follows then, and no answer to it. */
+export function withoutQuotations(lines: Lines, speakers: Label[]): Label[] {
+  // A copy may start in the middle of an answer.
+  let isInAnswer = speakers.some(({ isUser }) => !isUser);
+  return speakers.filter(({ index, isUser }, at) => {
+    const mayBeProse = isUser && isInAnswer && speakers[at + 1]?.isUser !== false && isPerson(nameOn(lines.at(index)));
+    if (mayBeProse && /^\s*[>"“«„「]/.test(lines.part(index + 1, index + 4).text)) return false;
+    isInAnswer = !isUser;
+    return true;
+  });
+}
+
 /**
  * A selection that starts at the first prompt's words leaves out its heading. Where later prompts have none either,
  * nothing parts them from the answers.

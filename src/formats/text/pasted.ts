@@ -5,7 +5,7 @@ import { Recorder } from '../recorder.ts';
 import { isSaidForThem, typedText } from '../wording.ts';
 import { COPILOT, type Label, speakersIn } from './labels.ts';
 import { Lines, linesOf } from './lines.ts';
-import { withFirstPrompt } from './page-labels.ts';
+import { withFirstPrompt, withoutQuotations } from './page-labels.ts';
 import { titleIn, withoutRule } from './sections.ts';
 import { readerUnderLabel } from './under-label.ts';
 
@@ -104,7 +104,7 @@ export const readPasted: Reader = async (input, context) => {
   const labelled = speakersIn(lines);
   const readOwnForm = await readerUnderLabel(lines, labelled);
   if (readOwnForm) return readOwnForm(input, context);
-  const speakers = withFirstPrompt(lines, labelled);
+  const speakers = withFirstPrompt(lines, withoutQuotations(lines, labelled));
   // Prompts alone are taken for a conversation only on the user's word.
   if (!speakers.some(({ isUser }) => isUser) || (!context.named && speakers.every(({ isUser }) => isUser))) {
     const hint =
