@@ -1,3 +1,4 @@
+import { fitted, NONE } from '../common/collections.ts';
 import type { Command } from '../model/action.ts';
 import { names } from './args.ts';
 import { filesOf } from './files.ts';
@@ -6,8 +7,6 @@ import { type Place, pathFrom, type Scope, type Value } from './scope.ts';
 
 const PROBES = names('test [ ls stat which type command hash file test-path get-command where');
 const MOST_LISTED = 200;
-/** Shared, so never added to. */
-const NONE: never[] = [];
 
 export function programName(text: string): string {
   if (!/[./@\\]/.test(text)) return text;
@@ -62,7 +61,7 @@ export function commandOf(program: string, argv: Value[], args: string[], scope:
   }
   const name = (argv[0] as Value).text;
   if (program !== name && name[0] !== '@' && /[\\/]/.test(name)) command.script = pathFrom(scope.cwd, name);
-  command.files = filesOf(command);
-  command.hosts = hostsOf(command);
+  command.files = fitted(filesOf(command));
+  command.hosts = fitted(hostsOf(command));
   return command;
 }

@@ -1,3 +1,4 @@
+import { withItem } from '../common/collections.ts';
 import type { Command, FileUse } from '../model/action.ts';
 import { hostOfUrl } from './hosts.ts';
 import { pathFrom } from './scope.ts';
@@ -71,10 +72,10 @@ export function readCode(whole: string, command: Command, home: string, runShell
       const use: FileUse = { op, path: pathFrom(command.cwd, path) };
       if (tree) use.recursive = true;
       if (mode === 'a' || writes === 'appendFileSync') use.keeps = true;
-      command.files.push(use);
+      command.files = withItem(command.files, use);
     } else {
       const host = hostOfUrl(stringsIn(expression)[0] ?? '');
-      if (host) command.hosts.push(host);
+      if (host) command.hosts = withItem(command.hosts, host);
     }
   }
 }
