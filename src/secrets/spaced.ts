@@ -47,6 +47,10 @@ const SHORT_WORD =
 const GROUPS =
   /(?<![^\W_]|\w-)(?:[^\W_]{4}(?:(?:\\? {1,2}|[\xa0-])[^\W_]{4}(?![^\W_])){2,15}|[^\W_]{5}(?:-[^\W_]{5}){2,7}|[^\W_]{6}(?:-[^\W_]{6}){2,7})(?![^\W_]|-\w)/g;
 
+/** Groups of letters that one line break parts. */
+const WRAPPED = /(?<![\w-])(?:[a-z]{4} ){0,4}[a-z]{4} ?\r?\n {0,8}[a-z]{4}(?: [a-z]{4}){0,4}(?![\w:=-])/g;
+const hasFourGroups = ({ start, end }: Span): boolean => end - start >= 19;
+
 /** A sentence can have words of the groups' length on either side of them. */
 function groupsIn(text: string, isSure: boolean): string | undefined {
   const all = [...text.matchAll(/\w+/g)];
@@ -64,13 +68,16 @@ function groupsIn(text: string, isSure: boolean): string | undefined {
 /** Four words of four letters are a password only where a label says so at once, or speaks of an app. */
 function groupsAfter(match: RegExpExecArray): Span[] {
   const label = match[1] ?? '';
-  return runsAfter(match, GROUPS, 80, (text, gap) => {
+  function secretIn(text: string, gap: string): string | undefined {
     const isQuoted = /^[^\n]*["'`]$/.test(gap);
     const secret = groupsIn(text, label ? isIntroduced(gap) : isQuoted || /^(?::| is) $/.test(gap));
     const isDirect = !/^(?:pass|pwd|)$/.test(label) && /^(?: (?:for|of|on) [\w@. -]+)?(?: is| was)?\W*$/.test(gap);
     if (isQuoted || isDirect || /\bapp/i.test(lineBefore(match, 24))) return secret;
     return secret?.split(/\W+/).every((group) => SHORT_WORD.test(group)) ? undefined : secret;
-  });
+  }
+  const onOneLine = runsAfter(match, GROUPS, 80, secretIn);
+  if (onOneLine.some(hasFourGroups)) return onOneLine;
+  return onOneLine.concat(runsAfter(match, WRAPPED, 80, secretIn).filter(hasFourGroups));
 }
 
 /** The groups that end just ahead of "is the app password". */
@@ -138,7 +145,8 @@ function wholeLineIn(match: RegExpExecArray, rest: string): string | undefined {
   const words = line?.split(' ') ?? [];
   const [first = '', second] = words;
   if (!line || !second) return undefined;
-  const endsOddly = /(?:\d[!@#$%^&*+]|[a-z][@$][a-z]+)[!@#$%^&*+?]*$| [A-Z][a-z]+ ?\d{1,4}$/.test(line);
+  const endsOddly =
+    /(?:\d[!@#$%^&*+]|[a-z][@$][a-z]+)[!@#$%^&*+?]*$| [A-Z][a-z]+ ?\d{1,4}$|^[A-Z][a-z]+ (?:19|20)\d\d$/.test(line);
   if (joint === '=') {
     if (PROGRAM.test(second) || line.includes(' $')) return undefined;
     const isValue =
@@ -158,6 +166,15 @@ function joinedIn(label: string, word: string): string | undefined {
   const fewest = /phrase/i.test(label) || /^(?=.*\d)(?:[A-Z][a-z]+\d?\b.?)+$/.test(word) ? 3 : 4;
   const isCode = word.includes('.') && (PROPERTY.test(word) || parts.some(({ length }) => length < 3));
   return parts.length >= fewest && !isCode && parts.every(isOwnWord) ? word : undefined;
+}
+
+/** The name of a variable that holds a password says so somewhere. */
+const VARIABLE = /pass|pw|secret|cred|auth|key|token|env|config|default|admin|input/i;
+
+/** Words that underscores join. */
+function underscoredIn(label: string, rest: string): string | undefined {
+  const [word] = /^[A-Za-z][a-z]{2,19}\d?(?:_[A-Za-z][a-z]{2,19}\d?){2,15}(?![\w(/=[]|[.-]\w)/.exec(rest) ?? [];
+  return word && !VARIABLE.test(word) && joinedIn(label, word.replaceAll('_', '-')) ? word : undefined;
 }
 
 /** The words up to the first small one. */
@@ -186,7 +203,8 @@ function phraseIn(match: RegExpExecArray): Span | Span[] | undefined {
     wholeLineIn(match, rest) ??
     (/^\w+[.-]\w/.test(first)
       ? joinedIn(label, written.split(' ', 1)[0] as string)
-      : wordsIn(label, joint, written.split(/[ -]/)));
+      : wordsIn(label, joint, written.split(/[ -]/))) ??
+    (first.includes('_') ? underscoredIn(label, rest) : undefined);
   if (!phrase) return undefined;
   // The first word may be the whole password. Under a marker of its own it is found again where it stands alone.
   const [gap, end] = [start + first.length, start + phrase.length];
@@ -208,7 +226,7 @@ export const SPACED_SHAPES: ContextShape[] = [
     ],
     // The lookahead spares nearly every label the closer look.
     pattern:
-      /(?<!REDACTED:[\w-]{0,20})(?:pass(?= (?!is|=))|(_?pass[a-z]*|(?<![a-z])pwd?|contraseña|senha|пароль|密码|パスワード)|secret|\w+ key|_key|_token|login|auth|smtp|gmail)(?=[^\0]{1,100}?\b\w{4,6}(\\? {1,2}|[\xa0-])\w{4,6}\2\w{4})/iy,
+      /(?<!REDACTED:[\w-]{0,20})(?:pass(?= (?!is|=))|(_?pass[a-z]*|(?<![a-z])pwd?|contraseña|senha|пароль|密码|パスワード)|secret|\w+ key|_key|_token|login|auth|smtp|gmail)(?=[^\0]{1,100}?\b\w{4,6}(\\? {1,2}|[\xa0-])\w{4,6}(?:\2| ?\r?\n {0,8}(?=\w{4} ))\w{4})/iy,
     locate: groupsAfter,
     reachesAhead: true,
     example: 'app password: <4> <4> <4> <4>',
@@ -246,7 +264,7 @@ export const SPACED_SHAPES: ContextShape[] = [
     id: 'passphrase',
     opens: ['passw', 'passph', 'pass phrase', '_pass=', 'identified by'],
     pattern:
-      /(?<!REDACTED:)(pass(?:word|wd| ?phrase)|_pass|identified by)(?: (?:for|of|on) [\w@. -]{1,40}?(?=:| is ))?\**( is:? | was | to |:\** {1,4}|:\r?\n| ?= ?| )(?:(["'`“])(\w[^"`”\n\0]{4,200}?)(?=(?:\3|”)(?!\w))|([a-z]\w{0,19}(?:(?:\.\w{1,20}){2,15}|[!@#$%^&*+?]{0,3}(?:[ -]\w{1,20}){1,15}))(?![\w(/=]))/iy,
+      /(?<!REDACTED:)(pass(?:word|wd| ?phrase)|_pass|identified by)(?: (?:for|of|on) [\w@. -]{1,40}?(?=:| is ))?\**( is:? | was | to |:\** {1,4}|:\r?\n| ?= ?| )(?:(["'`“])(\w[^"`”\n\0]{4,200}?)(?=(?:\3|”)(?!\w))|([a-z]\w{0,19}(?:(?:\.\w{1,20}){2,15}|[!@#$%^&*+?]{0,3}(?:[ -]\w{1,20}){1,15})|[a-z\d]{3,21}(?:_[a-z\d]{3,21}){2,15})(?![\w(/=]))/iy,
     locate: phraseIn,
     example: 'the passphrase is correct horse battery staple.',
     harmless: 'passphrase: optional text that protects the key. The password is stored using salted hashes.',

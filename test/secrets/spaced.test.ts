@@ -45,6 +45,20 @@ test.each([
   }
 });
 
+test.each(['App password: §', 'my app password is §', 'SMTP_PASS=§'])(
+  'so is one that a line break parts, in %j',
+  (setting) => {
+    for (let seed = 1; seed <= 50; seed++)
+      for (const template of ['<4>\n<4> <4> <4>', '<4> <4>\r\n  <4> <4>', '<4> <4> <4> \n<4>'])
+        expectMasked(setting, letters(template, seed));
+  },
+);
+
+test('a word on the line above or below is no part of a whole one', () => {
+  for (const setting of ['App password for mail\n§', 'App password: §\nport 587'])
+    expectMasked(setting, letters('<4> <2>qk <4> <4>'));
+});
+
 test.each([
   'server.login(sender, "§")',
   'requests.get(url, auth=("admin", "§"))',
@@ -93,6 +107,10 @@ test.each([
   ['DB_PASSWORD=§', 'Ripple Orbit 42!'],
   ['password: §', 'ripple orbit cactus lem@n'],
   ['password: §', 'ripple.orbit.cactus.lemon'],
+  ['password: §', 'ripple_orbit_cactus_lemon'],
+  ['my passphrase is § now', 'ripple_orbit_cactus'],
+  ['password: §', 'Summer 2024'],
+  ['the wifi password is §', 'Ripple 1999'],
   ['my passphrase is §.', 'ripple.orbit.cactus'],
   ['the password is § now', 'Ripple.Orbit7.Cactus'],
   ['the password is § now', 'Ripple-Orbit-Cactus7'],
@@ -143,6 +161,11 @@ test.each([
   'Password: Exit code 127',
   'Password: Expires March 2025',
   'password: VARCHAR 255',
+  'Password: Changed 2024',
+  'Password: Error 401',
+  'password: default_admin_login_value',
+  'password = hashed_user_input_text',
+  'password: read_login_from_vault()',
   'password: req.body.user.password',
   'password: vault.prod.example.com',
   'recoveryKey: Uint8Array;',
