@@ -140,6 +140,8 @@ export function nothingToTrace({ project }: Context, { sessions, found, discover
     message = 'The input is empty: it holds no conversation. Check the path, or what was piped in.';
   } else if (sessions.length > 0 && sessions.every(({ events }) => events.every(({ subagent }) => subagent))) {
     message = "The input holds only a subagent's work, and no prompt from a person. Name its parent session too.";
+  } else if (sessions.some(({ events }) => events.some(({ kind }) => kind === 'call'))) {
+    message += ' Its tool calls can still be checked, with `steerlog audit` and the same input.';
   }
   return new SteerlogError(message, EXIT.nothingToTrace);
 }

@@ -35,10 +35,14 @@ interface Said {
   error: string;
 }
 
-/** People put a path where other tools take one. */
-function adviceOn(error: string, args: string[]): string {
+/** Commander's error, with the next step. People put a path where other tools take one, and type a flag as a command. */
+function usageError(text: string, args: string[]): string {
+  const error = text.trim().replace(/^error:/, 'steerlog:');
+  const flag = `--${args[0]}`;
+  if (error.includes('unknown command') && addTraceOptions(new Command()).options.some(({ long }) => long === flag))
+    return `steerlog: ${args[0]} is a flag, not a command. Run \`steerlog ${flag}\`.`;
   const namesPath = /unknown command|too many arguments/.test(error) && args.some((arg) => /^(?!-).*[./\\]/.test(arg));
-  return namesPath ? 'Name transcripts with --file, and a project with --dir.' : 'Add --help to see the flags.';
+  return `${error}\n${namesPath ? 'Name transcripts with --file, and a project with --dir.' : 'Add --help to see the flags.'}`;
 }
 
 async function programFor(args: string[], said: Said): Promise<Command> {
@@ -53,7 +57,7 @@ async function programFor(args: string[], said: Said): Promise<Command> {
     .configureOutput({
       writeOut: (text) => (said.asked += text),
       writeErr: (text) => (said.unasked += text),
-      outputError: (text) => (said.error += `${text.trim().replace(/^error:/, 'steerlog:')}\n${adviceOn(text, args)}`),
+      outputError: (text) => (said.error += usageError(text, args)),
     });
   const isMainJob = args.length === 0 || args[0]?.startsWith('-');
   const called = args[0] === 'help' ? args[1] : args[0];

@@ -51,6 +51,18 @@ test.each([[['chat.jsonl']], [['.']], [['--json', 'logs/a']], [['audit', 'chat.j
   },
 );
 
+test.each(['handoff', 'report', 'lessons'])('the flag --%s, typed as a command, is named', async (word) => {
+  const { code, stderr } = await sandbox().run([word]);
+  expect([code, stderr]).toEqual([2, `steerlog: ${word} is a flag, not a command. Run \`steerlog --${word}\`.\n`]);
+});
+
+test('calls with no prompt are pointed to the audit, which finds their risks', async () => {
+  const box = sandbox();
+  const input = ['--file', box.write('run.jsonl', `${box.session().bash('git push --force origin main')}`)];
+  expect(await box.run(input)).toMatchObject({ code: 3, stderr: expect.stringContaining('`steerlog audit`') });
+  expect((await box.run(['audit', ...input])).stdout).toContain('Force-pushed');
+});
+
 test.each([
   ['--out'],
   ['--report-file'],
