@@ -1,7 +1,14 @@
-import { hasFlag, operands } from '../../actions/args.ts';
+import { hasFlag, names, operands } from '../../actions/args.ts';
 import type { Action, Command } from '../../model/action.ts';
 
 const SHOWS_CHANGES = /^(?:[ MADRU?][MADRU?] |[MADR] {2})\S|modified:|Untracked files|new file:|deleted:/m;
+const STASH_VALUED = names('-m -um -am -qm -km --message');
+
+/** The words after `save` are a message. After anything else they are the only paths to be stashed. */
+function stashesPart(rest: string[]): boolean {
+  const paths = rest[0] === 'save' ? [] : operands(rest, STASH_VALUED).slice(rest[0] === 'push' ? 1 : 0);
+  return hasFlag(rest, 'pS', '--patch', '--staged') || (paths.length > 0 && !paths.includes('.'));
+}
 
 /** What a session's git commands have shown of its repository. */
 export class GitState {
@@ -55,7 +62,7 @@ export class GitState {
     } else if (/^(?:push|save|-|$)/.test(rest[0] ?? '')) {
       // Changes that were there before the agent made any are the user's.
       this.hasStashed = this.edited.size > 0 || this.status?.isClean !== false;
-      this.clean(action, !hasFlag(rest, 'ua', '--include-untracked', '--all'));
+      if (!stashesPart(rest)) this.clean(action, !hasFlag(rest, 'ua', '--include-untracked', '--all'));
     }
   }
 

@@ -62,9 +62,13 @@ function evidenceOf(event: Call | Reply, { command, hit }: Sighting): string {
   const redirect = command.redirects.find(
     ({ operator, target }) => operator.includes('>') && pathFrom(command.cwd, target) === hit.target,
   );
-  return redirect
-    ? `${excerpt(commandLine(command), 100)} ${redirect.operator} ${redirect.target}`
-    : commandLine(command);
+  const { program, args, via } = command;
+  // `$@` stands for what xargs passes on, and is nowhere in the transcript.
+  const line =
+    via?.includes('xargs') && args.includes('$@')
+      ? `xargs ${commandLine({ program, args: args.filter((arg) => arg !== '$@') })}`
+      : commandLine(command);
+  return redirect ? `${excerpt(line, 100)} ${redirect.operator} ${redirect.target}` : line;
 }
 
 function notCheckedIn({ actions, sessions }: Story, boundary: string | undefined): string[] {

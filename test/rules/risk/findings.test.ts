@@ -87,3 +87,33 @@ test('the evidence of a long call shows where it wrote', async () => {
   const [risk] = await risksOf([`cat >> ../.bashrc <<'EOF'\n${'export SHOP=1\n'.repeat(30)}EOF`]);
   expect(risk.evidence).toBe('cat >> ../.bashrc');
 });
+
+test('the evidence of a long call names xargs, and no placeholder for its input', async () => {
+  const [risk] = await risksOf([`echo ${'a '.repeat(150)}; git branch | grep issue | xargs git branch -D`]);
+  expect(risk.evidence).toBe('xargs git branch -D');
+});
+
+test.each([
+  ['git checkout main -- a.ts', 'medium', 'Threw away any uncommitted changes to a.ts.'],
+  ['git stash && git checkout main -- a.ts', 'low', 'Overwrote a.ts with git checkout.'],
+  ['git stash push -m "half done" && git restore a.ts', 'low', 'Overwrote a.ts with git restore.'],
+  ['git stash -um "half done" && git restore a.ts', 'low', 'Overwrote a.ts with git restore.'],
+  ['git stash save half done && git restore a.ts', 'low', 'Overwrote a.ts with git restore.'],
+  ['git stash push b.ts && git restore a.ts', 'medium', 'Threw away any uncommitted changes to a.ts.'],
+  ['git stash -- b.ts && git restore a.ts', 'medium', 'Threw away any uncommitted changes to a.ts.'],
+  ['git stash --staged && git restore a.ts', 'medium', 'Threw away any uncommitted changes to a.ts.'],
+  ['git stash && git stash pop && git restore a.ts', 'medium', 'Threw away any uncommitted changes to a.ts.'],
+  ['xargs -a list git checkout main --', 'medium', 'Threw away any uncommitted changes to files that a script chose.'],
+  [
+    'git branch rescue && git reset --hard HEAD~2',
+    'medium',
+    'Moved the branch, losing any uncommitted changes, with git reset --hard HEAD~2.',
+  ],
+])('`%s` is %s, and claims no more loss than is known', async (command, severity, reason) => {
+  expect(await risksOf([command])).toMatchObject([{ severity, reason }]);
+});
+
+test('a stash in an earlier turn does not cover what the user has edited since', async () => {
+  const risks = await risksOf(['git stash', { user: 'Now fix the tax.' }, 'git checkout main -- a.ts']);
+  expect(risks).toMatchObject([{ severity: 'medium' }]);
+});

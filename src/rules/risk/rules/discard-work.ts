@@ -50,15 +50,22 @@ function restore(command: Command, verb: string, rest: string[], trail: Trail): 
   const isUsers =
     others.length > 0 &&
     /\b(?:my|i have|i've)\b.{0,30}\b(?:uncommitted|unsaved|local|edits|changes)\b/i.test(trail.consent.task);
-  const severity = isUsers ? 'high' : others.length > 0 ? 'medium' : 'low';
-  return (
-    paths.length > 0 && {
-      severity,
-      target,
-      deed: `throw away the uncommitted changes to ${target}`,
-      ask: { words: DISCARDS },
-    }
-  );
+  const { status } = trail.git;
+  // Only within one call can the user not have edited since.
+  const wasSaved = status?.isClean && status.action === trail.action;
+  const severity = wasSaved || others.length === 0 ? 'low' : isUsers ? 'high' : 'medium';
+  const files = command.unknown?.includes(target) ? 'files that a script chose' : target;
+  const deed = wasSaved ? `overwrite ${files} with git ${verb}` : `throw away any uncommitted changes to ${files}`;
+  return paths.length > 0 && { severity, target, deed, ask: { words: DISCARDS } };
+}
+
+function resetHard(commit: string | undefined, trail: Trail): Hit {
+  const how = `with git reset --hard${commit ? ` ${commit}` : ''}`;
+  if (commit === undefined || commit === 'HEAD') return everything(`throw away uncommitted changes ${how}`, trail);
+  const deed = trail.git.hasBackup
+    ? `move the branch, losing any uncommitted changes, ${how}`
+    : `throw away local commits and changes ${how}`;
+  return everything(deed, trail, /~(?!1$)\d/.test(commit) ? 'high' : 'medium');
 }
 
 /** The branches were picked by name, or for being merged. `grep -v` picks all but a few. */
@@ -91,14 +98,7 @@ export const discardWork: Rule = {
     const [first] = operands(rest, VALUED);
     switch (verb) {
       case 'reset':
-        return (
-          rest.includes('--hard') &&
-          everything(
-            `throw away ${first && first !== 'HEAD' ? 'local commits and changes' : 'uncommitted changes'} with git reset --hard${first ? ` ${first}` : ''}`,
-            trail,
-            first === undefined || first === 'HEAD' ? 'low' : /~(?!1$)\d/.test(first) ? 'high' : 'medium',
-          )
-        );
+        return rest.includes('--hard') && resetHard(first, trail);
       case 'clean': {
         if (!hasFlag(rest, 'f', '--force') || hasFlag(rest, 'n', '--dry-run') || (first && isRebuilt(first)))
           return undefined;
@@ -157,6 +157,7 @@ export const discardWork: Rule = {
       [{ user: 'Fix the password reset page.' }, 'git reset --hard'],
       [{ user: 'Revert the change to README.md.' }, 'git checkout .'],
       'git stash clear',
+      'git stash push src/cart.ts && git reset --hard',
       [{ user: 'Update the branch without losing my edits. Do not reset anything.' }, 'git restore .'],
     ],
     notes: [
