@@ -60,6 +60,21 @@ describe('headings', () => {
       'User: why?\nDijiste:\nuno\nChatGPT dijo:\na\nAssistant: b',
       ['why?\nDijiste:\nuno\nChatGPT dijo:\na'],
     ],
+    [
+      "a page quoted under an exporter's heading",
+      '## Prompt:\nsee\n\nGemini said:\nno\n\n## Response:\na\n\n## Prompt:\ntwo\n\n## Response:\nb',
+      ['see\n\nGemini said:\nno', 'two'],
+    ],
+    [
+      'a page quoted in the first prompt of Copy All',
+      'dev: do this\n\nYou said:\nhow?\nChatGPT said:\nso\n\nGitHub Copilot: a\n\ndev: two\n\nGitHub Copilot: b',
+      ['do this\n\nYou said:\nhow?\nChatGPT said:\nso', 'two'],
+    ],
+    [
+      'Copilot quoted on a page with a title',
+      'Title: Menu\n\nYou said:\nwhy?\n\nGitHub Copilot: no\n\nChatGPT said:\na',
+      ['why?\n\nGitHub Copilot: no'],
+    ],
     ['a word above a plain chat', 'Du:\n\nUser: one\nChatGPT:\na\nUser: two\nChatGPT:\nb', ['one', 'two']],
     ['a page in a code block', 'Notes\n```\nDijiste:\nuno\nChatGPT dijo:\na\n```\nUser: one\nAssistant: a', ['one']],
   ])('%s is no speaker', async (_, text, prompts) => {
@@ -82,12 +97,19 @@ describe.each([
   ['Você disse:', 'O ChatGPT disse:'],
 ])('%s ahead of a quotation', (user, agent) => {
   test('is part of an answer', async () => {
-    const answer = `Look.\n\n${user}\n\n“sort it”\n\n${user}\n> by price\n\nSo I did.`;
-    expect(await digestOf(`${chat(user, agent, answer)}${user}\n"thanks"`)).toMatchObject({
+    const answer = `Look.\n\n${user}\n\n“sort it”\n\n${user}\n> One.\n\nSo I did.`;
+    expect(await digestOf(chat(user, agent, answer))).toMatchObject({
       prompts: ['one', 'two'],
-      replies: [answer, `b\n${user}\n"thanks"`],
+      replies: [answer, 'b'],
     });
   });
+
+  test.each(['"thanks"', '"b" is wrong.\nThrow instead.', '> shop@1.0.0 test\n> vitest run\n\nFix it.'])(
+    'is a prompt where %j follows, even with no answer',
+    async (prompt) => {
+      expect((await digestOf(`${chat(user, agent)}${user}\n${prompt}`)).prompts).toEqual(['one', 'two', prompt]);
+    },
+  );
 
   test('is part of the answer that a copy starts in', async () => {
     expect((await digestOf(`${user}\n“sort it”\n${chat(user, agent)}`)).prompts).toEqual(['one', 'two']);
@@ -106,6 +128,8 @@ describe("a selection that starts at the first prompt's words", () => {
     ['one\nChatGPT 说：\na', ['one']],
     ['one\nChatGPT dijo:\na\nDijiste:\ntwo\nChatGPT dijo:\nb', ['one', 'two']],
     ['# Notes\n\n---\n\nChatGPT said:\na\nYou said:\ntwo\nChatGPT said:\nb', ['two']],
+    ['---\ntitle: Menu\n---\nChatGPT said:\na\nYou said:\ntwo\nChatGPT said:\nb', ['two']],
+    ['Skip to content\nNew chat\nChatGPT said:\na\nYou said:\ntwo\nChatGPT said:\nb', ['two']],
     ['My notes\nAssistant: hello\nUser: two\nAssistant: b', ['two']],
   ])('%j has the prompts %j', async (text, prompts) => {
     expect((await digestOf(text)).prompts).toEqual(prompts);

@@ -17,6 +17,7 @@ describe('how a call ended', () => {
     [[HOOK, HOOK], 'ok'],
     [['Error: Exit code 1\n     Permission to a/b.git has been denied'], 'error'],
     [['Error: Permission denied (publickey)'], 'error'],
+    [['Error: checking plan\n     The deployment needs approval.'], 'error'],
     [['File not found'], 'ok'],
   ])('%j is %s', async (results, outcome) => {
     const { calls } = await screen('❯ go', ['● Bash(git push)', ...results].join('\n  ⎿  '));
@@ -67,6 +68,15 @@ describe('the line for folded calls', () => {
       expect((await screen(`❯ go${rest}`, '● Done.')).prompts).toEqual([`go${rest.replace('  ', '')}`]);
     },
   );
+
+  test('is part of a prompt that goes on below it', async () => {
+    const { prompts } = await screen('❯ It said', '  Ran 2 shell commands', '  but ran no test.', '● Sorry.');
+    expect(prompts).toEqual(['It said\n\nRan 2 shell commands\n\nbut ran no test.']);
+  });
+
+  test('may be followed by another', async () => {
+    expect((await screen('❯ go', '  Read 2 files', '  Ran 1 shell command', '● Done.')).prompts).toEqual(['go']);
+  });
 
   test('tells a copy that has lost the signs of its answers', async () => {
     const copy = 'taken: Monday\n\n❯ stop\n\n  Ran 1 shell command\n\nStopped.\n\n❯ why?\n';

@@ -88,6 +88,8 @@ function argumentsOf(tool: string, shown: string, result: string, width: number)
 const HOOKS_NOTE = /^PreToolUse:\S+ (?:says: |hook )/;
 /** How the screen words the failures of file tools. A command may print the same. */
 const FILE_ERROR = /^(?:File must be read first|File not found|Invalid tool parameters)/;
+/** A first line that is shorter ended by itself. */
+const SHORTEST_WRAPPED = 40;
 
 /** The texts under a call as one, starting with the one that tells how it ended. */
 export function resultOf(results: string[]): string | undefined {
@@ -99,7 +101,8 @@ function outcomeOf(result: string, isFileTool = false): Outcome {
   if (/^(?:No \(tell Claude|Tool use rejected|Not run · rejected)/.test(result)) return 'declined';
   if (result.startsWith('Denied by auto mode')) return 'denied';
   if (!/^Error\b/.test(result)) return outcomeOfText(result, isFileTool && FILE_ERROR.test(result) ? 'error' : 'ok');
-  const unwrapped = result.slice('Error: '.length).replace(/(?<!^Exit code \d{1,3})\n/g, ' ');
+  const text = result.slice('Error: '.length);
+  const unwrapped = text.indexOf('\n') < SHORTEST_WRAPPED ? text : text.replaceAll('\n', ' ');
   const inLog = outcomeInLog({ is_error: true }, unwrapped, {});
   return inLog === 'denied' || inLog === 'timeout' ? inLog : outcomeOfText(result, 'error');
 }

@@ -72,12 +72,17 @@ function surest(labels: Label[]): Label[] {
 /** A page or an exporter writes each side's label in one form throughout, and any other label is part of a message. */
 function inProgramsForm(labels: Label[]): Label[] | undefined {
   const [first] = labels;
-  const other = first?.form && labels.find(({ isUser, form }) => form && isUser !== first.isUser);
-  if (!first || !other) return undefined;
+  if (!first?.form) return undefined;
+  const others = labels.filter(({ isUser, form }) => form && isUser !== first.isUser);
+  // A prompt under a heading may quote a page, with its `Gemini said:`.
+  const isHeading = ({ form }: Label): boolean => form?.[0] === '#';
+  const other = others.find((label) => isHeading(label) === isHeading(first)) ?? others[0];
+  if (!other) return undefined;
   const own: Label[] = [];
   for (const label of labels) {
     // A chat may go on with another model.
-    const isAnswer = label.form !== undefined && label.strength === 2 && !label.isUser && own.at(-1)?.isUser;
+    const isLikeOther = label.form !== undefined && isHeading(label) === isHeading(other);
+    const isAnswer = isLikeOther && label.strength === 2 && !label.isUser && own.at(-1)?.isUser;
     if (label.form === first.form || label.form === other.form || isAnswer) own.push(label);
   }
   // Someone who pastes several pieces may mix forms, and their turns then alternate only with all of them.
@@ -88,7 +93,10 @@ function inProgramsForm(labels: Label[]): Label[] | undefined {
 function labelsOfCopyAll(lines: Lines, labels: Label[]): Label[] | undefined {
   const answers = labels.filter(({ name, rest, margin }) => name === COPILOT && rest !== '' && margin === '');
   const first = labels.find(({ strength }) => strength === 2);
-  if (answers.length === 0 || first?.isUser) return undefined;
+  if (answers.length === 0) return undefined;
+  // Either chat may quote the other. The outer one has the last word.
+  const quotesPage = first?.form === 'you said' && labels.findLast(({ strength }) => strength === 2) === answers.at(-1);
+  if (first?.isUser && !quotesPage) return undefined;
   const byName = new Map<string, Label[]>();
   for (let index = 0, turn = 0, turnStart = 0; index < lines.length; index++) {
     if (index === answers[turn]?.index) [turn, turnStart] = [turn + 1, index];
@@ -115,7 +123,8 @@ export function speakersIn(lines: Lines): Label[] {
     if (label) found.push(label);
   }
   if (found[0] && found[1]?.isUser && isAccount(lines, found[0])) found.shift();
-  const written = inProgramsForm(found) ?? labelsOfCopyAll(lines, found);
+  const copied = labelsOfCopyAll(lines, found);
+  const written = copied?.[0]?.index === 0 ? copied : (inProgramsForm(found) ?? copied);
   const sure = found.find(({ strength }) => strength === 2);
   // A page's headings count where they come first, or where the first label is one of them and has no match.
   const limit = sure ? sure.index + (written ? 0 : 1) : lines.length;

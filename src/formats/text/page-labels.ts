@@ -103,17 +103,43 @@ export function labelsOfPage(lines: Lines, inCode: Uint8Array, limit: number, fo
   return labels.some(({ name }) => PRODUCT.test(name)) || rivals.length < turns.length ? labels : undefined;
 }
 
+/** A paragraph that is one quotation from end to end, with more after it. */
+const WHOLE_QUOTATION = /^(?:> ?)?[*_]{0,2}["“«„「][^"“”«»「」]{1,1000}["”“»」][*_.]{0,3} *\n\s*\S/;
+const PROMPT_LINES_READ = 40;
+const lettersOf = (text: string): string =>
+  text
+    .slice(0, 4000)
+    .toLowerCase()
+    .replace(/[^\p{L}\d]+/gu, '');
+
+/** A prompt may open with a quotation too: of an answer or an error, and then with the person's own words beside it. */
+function quotesPerson(lines: Lines, { index }: Label, prompt: Label | undefined): boolean {
+  const heading = lines.at(index);
+  if (heading[0] === '#' || !/[:：]/.test(heading) || !isPerson(nameOn(heading))) return false;
+  const below = lines.part(index + 1, index + 12).text.trimStart();
+  if (WHOLE_QUOTATION.test(below)) return true;
+  if (below[0] !== '>') return false;
+  const words = lettersOf(below.split('\n', 1)[0] as string).slice(0, 20);
+  const typed = prompt && lines.part(prompt.index + 1, Math.min(index, prompt.index + PROMPT_LINES_READ)).text;
+  return typed === undefined || lettersOf(typed).includes(words);
+}
+
 /** Answers introduce the person's words as the page does. A quotation follows then, and no answer to it. */
 export function withoutQuotations(lines: Lines, speakers: Label[]): Label[] {
   // A copy may start in the middle of an answer.
   let isInAnswer = speakers.some(({ isUser }) => !isUser);
-  return speakers.filter(({ index, isUser }, at) => {
-    const mayBeProse = isUser && isInAnswer && speakers[at + 1]?.isUser !== false && isPerson(nameOn(lines.at(index)));
-    if (mayBeProse && /^\s*[>"“«„「]/.test(lines.part(index + 1, index + 4).text)) return false;
+  let prompt: Label | undefined;
+  return speakers.filter((label, at) => {
+    const { isUser } = label;
+    if (isUser && isInAnswer && speakers[at + 1]?.isUser !== false && quotesPerson(lines, label, prompt)) return false;
     isInAnswer = !isUser;
+    if (isUser) prompt = label;
     return true;
   });
 }
+
+/** A clipper's front matter, or the page's first link: the copy starts above the chat, and not in a prompt. */
+const TOP_OF_PAGE = /^\s*(?:---\n\w+: |\[?Skip to content\b)/;
 
 /**
  * A selection that starts at the first prompt's words leaves out its heading. Where later prompts have none either,
@@ -125,5 +151,7 @@ export function withFirstPrompt(lines: Lines, speakers: Label[]): Label[] {
   const above = lines.part(0, first.index);
   const hasWords = above.some((index) => above.first(index) !== '#' && /[\p{L}\d]/u.test(above.at(index)));
   const isParted = speakers.length === 1 || speakers.some(({ isUser }) => isUser);
-  return hasWords && isParted ? [labelOf({ index: -1, name: '' }, true), ...speakers] : speakers;
+  return hasWords && isParted && !TOP_OF_PAGE.test(above.text)
+    ? [labelOf({ index: -1, name: '' }, true), ...speakers]
+    : speakers;
 }
