@@ -15,6 +15,11 @@ export type GitStep =
 const VERBS = names('commit stash restore checkout revert reset');
 const STASH_UPKEEP = names('list show drop clear branch store create export import');
 const VALUED = names('-m --mainline -s --source -X');
+const NO_COMMIT =
+  /nothing (?:added )?to commit|no changes added|^Aborting commit|^fatal: (?:pathspec|failed to write|unable to (?:create|auto)|not a git|cannot)|ignored by one of|^error: (?:Committing|pathspec|gpg)|script failed|hook (?:failed|exited)|\.\.Failed$|^Everything up-to-date/im;
+
+/** A pipe or `|| true` hides git's exit code, and leaves only its words. */
+export const deniesCommit = ({ output = '' }: Call): boolean => NO_COMMIT.test(output);
 
 /** The hash that git prints for a new commit. */
 export const commitMadeBy = ({ output = '' }: Call): string | undefined =>
@@ -70,7 +75,8 @@ export function gitStepsOf({ call, commands }: Action): GitStep[] {
 }
 
 export const commits = (action: Action): boolean =>
-  action.call.outcome === 'ok' && gitStepsOf(action).some(({ does }) => does === 'commit');
+  action.call.outcome === 'ok' &&
+  gitStepsOf(action).some((step) => step.does === 'commit' && (step.sha || !deniesCommit(action.call)));
 
 const UNDOING = names('restore checkout revert reset');
 

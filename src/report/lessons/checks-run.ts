@@ -5,7 +5,17 @@ import { isInside, resolvePath } from '../../common/paths.ts';
 import { plural } from '../../common/text.ts';
 import type { Action, Command } from '../../model/action.ts';
 import type { Standing } from '../../model/report/lessons.ts';
-import { headOf, isTarget, type Purpose, purposeOf, quoted, wordsOf, worked, workOf } from './facts/step.ts';
+import {
+  headOf,
+  isTarget,
+  type Purpose,
+  purposeOf,
+  quoted,
+  showsTrouble,
+  wordsOf,
+  worked,
+  workOf,
+} from './facts/step.ts';
 
 const MOST_FAILING = 3;
 
@@ -83,9 +93,13 @@ export function checksIn(
       const { cwd } = command;
       const run = { purpose, name, isCut: !whole, cwd, targets: targetsOf(command), failures: tests?.failures, index };
       if (!failed && !worked(action, command)) {
-        // A pipe hid how it ended, but it did run after the last edit, so an older failure says nothing now.
-        if (index > editedAt && ranToItsEnd(action, command))
-          failures = failures.filter((earlier) => earlier.index >= editedAt || !ends(run, earlier));
+        if (index <= editedAt || !ranToItsEnd(action, command)) continue;
+        // A pipe hid its exit code. Errors in its output renew an older failure, and without any that says nothing now.
+        const renewed = (earlier: Run): Run[] =>
+          showsTrouble(action) ? [{ ...earlier, index, failures: undefined }] : [];
+        failures = failures.flatMap((earlier) =>
+          earlier.index < editedAt && ends(run, earlier) ? renewed(earlier) : earlier,
+        );
         continue;
       }
       // A later failure tells the present state of what it covers.

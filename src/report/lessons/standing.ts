@@ -9,8 +9,9 @@ import type { Standing } from '../../model/report/lessons.ts';
 import type { Turn } from '../../model/turn.ts';
 import { changedFilesIn } from './changed-files.ts';
 import { checksIn } from './checks-run.ts';
-import { commitsLeftBy } from './commits-made.ts';
+import { commitsIn, commitsLeftBy } from './commits-made.ts';
 import { isPlainName, type Material, PLAIN_PATH } from './material.ts';
+import { openComplaints } from './open-complaints.ts';
 import { ownSentences, withoutFiller } from './own-words.ts';
 import { contentWords } from './words.ts';
 
@@ -19,7 +20,7 @@ const MOST_FILES = 200;
 /** Some agents give their last word as a call. */
 const ENDS_THE_TASK = /^(?:finish|submit|attempt_completion|(?:mark_)?task_complete)$/;
 /** Emphasis, a bracket or an emoji may follow the mark. */
-const ENDS_IN_QUESTION = /[?？](?:[\s*_)"\u2600-\u27bf\ud800-\udfff]|\ufe0f)*$/;
+const ENDS_IN_QUESTION = /[?？](?:[\s*_)\u2600-\u27bf\ud800-\udfff]|\ufe0f)*$/;
 
 /** Editors send a file that the user picked as a link, and a terminal's line break comes after a backslash. */
 function asTyped(line: string): string {
@@ -65,6 +66,9 @@ const MERGES = /^(?:stash|apply|merge|pull|rebase|cherry-pick|revert)$/;
 
 const mayConflict = ({ commands }: Action): boolean =>
   commands.some((command) => command.program === 'git' && MERGES.test(gitParts(command).verb));
+
+const handsOverWork = ({ call: { verb, outcome, input = '' } }: Action): boolean =>
+  verb === 'subagent' && outcome === 'ok' && /"description":"(?:Fix|Implement|Apply|Repair)\b/.test(input);
 
 const plainName = (path: string): string => (isPlainName(path) ? path : '…');
 
@@ -119,10 +123,14 @@ export function findStanding(material: Material, alwaysAsksGit: boolean): Standi
   const recent = actions.slice(-300);
   const isEdit = (action: Action): boolean =>
     action.call.verb === 'edit' ? action.call.outcome === 'ok' : filesChangedBy(action).length > 0;
-  const hashes = commitsLeftBy(actions, (path) => projectPath(path, session, () => true) !== undefined);
-  // Work that follows a complaint may have mended it, even where no one turn can be named as the fix.
-  const workedAt =
-    own.findLast((turn) => turn.actions.some((action) => isEdit(action) || commits(action)))?.index ?? -1;
+  const isInProject = (path: string): boolean => projectPath(path, session, () => true) !== undefined;
+  const hashes = commitsLeftBy(actions, isInProject);
+  // Without a subagent's own transcript, its edits do not show.
+  const hidesSubagents = !actions.some(({ call }) => call.subagent);
+  const didWork = (turn: Turn): boolean =>
+    turn.actions.some(
+      (action) => isEdit(action) || commitsIn(action, isInProject) || (hidesSubagents && handsOverWork(action)),
+    );
 
   const goal =
     own.findLast((turn) => setsGoal(turn) && turn.actions.some(({ writes }) => writes.length > 0)) ??
@@ -148,10 +156,8 @@ export function findStanding(material: Material, alwaysAsksGit: boolean): Standi
     changed: changedBy(actions),
     commits: hashes.filter((hash) => hash !== undefined).slice(-MOST_LISTED),
     commitCount: hashes.length,
-    unresolved: chains
-      .filter(({ resolved, corrections }) => !resolved && corrections[0].session === session)
-      .filter(({ corrections }) => corrections.some(({ index }) => index > workedAt))
-      .flatMap(({ corrections }) => said(corrections[0]) ?? [])
+    unresolved: openComplaints(chains, own, didWork)
+      .flatMap((turn) => said(turn) ?? [])
       .slice(-3),
     ...checksIn(recent, recent.findLastIndex(isEdit), (path) => projectPath(path, session)),
     uncommitted: (asksGit && worktree.uncommitted(cwd)?.slice(0, MOST_FILES).map(plainName)) || null,

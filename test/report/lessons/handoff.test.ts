@@ -137,12 +137,38 @@ describe('a complaint', () => {
     expect(report.chains).toMatchObject([{ resolvedNodeId: null }]);
     expect(report.standing.unresolved).toEqual([]);
   });
+
+  const unresolvedAfter = async (steps) => (await learned((s) => steps(asked(s)))).report.standing.unresolved;
+  const putOff = (s) =>
+    s.prompt('Leave that for later. Add a licence section to the README').edit('README.md', 'a', 'b').reply('Added.');
+
+  test('stays open once it was put off, until the user returns to it', async () => {
+    expect(await unresolvedAfter(putOff)).toMatchObject([{ text: BROKEN }]);
+    const returns = (s) => putOff(s).prompt('Now make the export work').edit('src/routes.ts', 'a', 'b').reply('Done.');
+    expect(await unresolvedAfter(returns)).toEqual([]);
+  });
+
+  test.each([
+    ['git commit -am fix', '[main a41c9e2] fix', 0],
+    ['git commit -am fix || true', 'nothing to commit, working tree clean', 1],
+  ])('after `%s` has printed %j, %i is open', async (command, output, count) => {
+    expect(await unresolvedAfter((s) => s.bash(command, output).reply('That is all.'))).toHaveLength(count);
+  });
+
+  test.each([
+    ['Fix the export route', 0],
+    ['Find the export route', 1],
+  ])('after a subagent with no transcript was told %j, %i is open', async (description, count) => {
+    const delegates = (s) => s.call('Agent', { description, prompt: 'See above.' }, 'Done.').reply('It is back.');
+    expect(await unresolvedAfter(delegates)).toHaveLength(count);
+  });
 });
 
 test.each([
   ['**Shall I push it?**', true],
   ['Shall I push it? 🚀', true],
   ['要推送嗎？', true],
+  ['The page now shows "Forgot your password?"', false],
   ['Why did it fail? The port was taken.', false],
   ['It now reads:\n```rust\nload()?;\n```', false],
 ])('a last reply of %j awaits an answer: %s', async (reply, isQuestion) => {
@@ -156,6 +182,8 @@ test.each([
   ['git commit -m b && git commit --amend -m c', '[main b52dae3] b\n[main c63ebf4] c', ['a41c9e2', 'c63ebf4'], 2],
   ['git switch tax && git commit --amend -m b', '[tax b52dae3] b', ['a41c9e2', 'b52dae3'], 2],
   ['git -C /tmp/trial commit -q --amend --no-edit', '', ['a41c9e2'], 1],
+  ['git commit --amend --no-edit 2>&1 | tail -1', 'husky - pre-commit script failed (code 1)', ['a41c9e2'], 1],
+  ['cd /tmp/trial && git commit --amend -m b', '[main b52dae3] b', ['a41c9e2', 'b52dae3'], 2],
 ])('`%s` leaves no commit named that it replaced', async (command, output, commits, commitCount) => {
   const { report } = await learned((s) => s.bash('git commit -am a', '[main a41c9e2] a').bash(command, output));
   expect(report.standing).toMatchObject({ commits, commitCount });
@@ -174,6 +202,14 @@ test('a failure is not said to await a run, if one was made whose result a pipe 
   expect(await failingAfter((s) => piped(edit(s)))).toEqual([]);
   expect(await failingAfter(piped)).toMatchObject([{ editedSince: false }]);
   expect(await failingAfter((s) => edit(piped(s)))).toMatchObject([{ editedSince: true }]);
+});
+
+test('a failure stands while a piped run still prints errors', async () => {
+  const ERROR = "src/cart.ts(3,1): error TS2304: Cannot find name 'tax'.";
+  const { report } = await learned((s) =>
+    s.bash('npx tsc --noEmit', ERROR, 2).edit('src/cart.ts', 'a', 'b').bash('npx tsc --noEmit 2>&1 | head', ERROR),
+  );
+  expect(report.standing.failing).toMatchObject([{ command: 'npx tsc --noEmit', editedSince: false }]);
 });
 
 test('a mentioned path stays whole, with its groups and parameters', async () => {

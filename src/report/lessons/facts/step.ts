@@ -107,12 +107,14 @@ export function purposeOf(command: Command): Purpose | undefined {
 
 const TROUBLE = /\b(?:error|failed|fatal|not found|ERR_\w+|no such|unknown|cannot)\b|ERR!/i;
 
+export const showsTrouble = ({ call: { output = '' } }: Action): boolean => TROUBLE.test(output);
+
 /** A pipe hides the exit code, so there the output must look clean too. */
 export function worked(action: Action, command: Command): boolean {
   const { outcome, output = '' } = action.call;
   if (outcome !== 'ok' || output.includes('running in background')) return false;
   if (isTestCommand(command)) return testRunOf(action)?.result === 'passed';
-  return (command === action.commands.at(-1) && !command.guarded) || !TROUBLE.test(output);
+  return (command === action.commands.at(-1) && !command.guarded) || !showsTrouble(action);
 }
 
 /** The first later command that passes the test and worked. */
