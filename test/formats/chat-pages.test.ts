@@ -97,7 +97,7 @@ describe.each([
   ['Você disse:', 'O ChatGPT disse:'],
 ])('%s ahead of a quotation', (user, agent) => {
   test('is part of an answer', async () => {
-    const answer = `Look.\n\n${user}\n\n“sort it”\n\n${user}\n> One.\n\nSo I did.`;
+    const answer = `Look.\n\n${user}\n\n“sort “it” now”\n\n${user}\n\n> by price\n\n${user}\n“not cheap,\nbut fair”\n\nSo I did.`;
     expect(await digestOf(chat(user, agent, answer))).toMatchObject({
       prompts: ['one', 'two'],
       replies: [answer, 'b'],

@@ -74,8 +74,8 @@ describe('the line for folded calls', () => {
     expect(prompts).toEqual(['It said\n\nRan 2 shell commands\n\nbut ran no test.']);
   });
 
-  test('may be followed by another', async () => {
-    expect((await screen('❯ go', '  Read 2 files', '  Ran 1 shell command', '● Done.')).prompts).toEqual(['go']);
+  test.each(['  Ran 1 shell command', '  Pushed to main'])('may be followed by %j', async (summary) => {
+    expect((await screen('❯ go', '  Read 2 files', summary, '● Done.')).prompts).toEqual(['go']);
   });
 
   test('tells a copy that has lost the signs of its answers', async () => {

@@ -16,8 +16,8 @@ const UNSIGNED_CALL = / {0,2}(?:Bash|Read|Update|Write|Search|Task|Fetch)\(/y;
 /** How a line ends that stands for calls which the screen has folded away. */
 const FOLDED = /\(ctrl\+\w\s+to\s+expand\)$/;
 const COUNTS_ALONE = new RegExp(CLAUDE_FOLDED, 'y');
-/** A paragraph of a message. The client's own lines there start with a sign, or tell a time. */
-const MORE_WORDS = / {2}(?!Thought for |.*\(ctrl\+)[\p{L}\d]/uy;
+/** A paragraph of a message. The client's summaries start with a capital, and are no sentences. */
+const MORE_WORDS = / {2}(?:\p{Ll}|\p{L}.*[.?!](?: |$))/muy;
 const API_ERROR = /^(?:API Error\b|Credit balance|You've hit your|[\w -]{1,30} limit reached|Please run \/login)/;
 /** What the client shows as if the agent said it: an error, a summary, or a notice. */
 const FROM_CLIENT =
@@ -43,7 +43,7 @@ function isUnsignedCall(lines: Lines, index: number): boolean {
 function isFoldedLine(lines: Lines, index: number): boolean {
   if (lines.widthOf(index - 1) > 0 || !lines.opensWith(index, COUNTS_ALONE)) return false;
   const goesOn = lines.widthOf(index + 1) === 0 && lines.opensWith(index + 2, MORE_WORDS);
-  return !goesOn || lines.opensWith(index + 2, COUNTS_ALONE) || isUnsignedCall(lines, index + 2);
+  return !goesOn || isUnsignedCall(lines, index + 2);
 }
 
 /** `mayStart` has the few indented lines that can start a message: the logo, and those that stand for folded calls. */

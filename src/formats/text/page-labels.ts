@@ -103,37 +103,26 @@ export function labelsOfPage(lines: Lines, inCode: Uint8Array, limit: number, fo
   return labels.some(({ name }) => PRODUCT.test(name)) || rivals.length < turns.length ? labels : undefined;
 }
 
-/** A paragraph that is one quotation from end to end, with more after it. */
-const WHOLE_QUOTATION = /^(?:> ?)?[*_]{0,2}["“«„「][^"“”«»「」]{1,1000}["”“»」][*_.]{0,3} *\n\s*\S/;
-const PROMPT_LINES_READ = 40;
-const lettersOf = (text: string): string =>
-  text
-    .slice(0, 4000)
-    .toLowerCase()
-    .replace(/[^\p{L}\d]+/gu, '');
+/** A line that is one quotation to its end, with more after it. */
+const WHOLE_QUOTATION = /^\s*(?:> ?)?[*_]{0,2}["“«„「](?:[^"“”»」\n]*|.*["“”»」][*_.]{0,3} *)\n\s*\S/;
+/** Markdown sets one off with a blank line. On a page, a prompt stands right under its heading. */
+const BLOCK_QUOTATION = /^\n>/;
 
 /** A prompt may open with a quotation too: of an answer or an error, and then with the person's own words beside it. */
-function quotesPerson(lines: Lines, { index }: Label, prompt: Label | undefined): boolean {
+function opensQuotation(lines: Lines, index: number): boolean {
   const heading = lines.at(index);
   if (heading[0] === '#' || !/[:：]/.test(heading) || !isPerson(nameOn(heading))) return false;
-  const below = lines.part(index + 1, index + 12).text.trimStart();
-  if (WHOLE_QUOTATION.test(below)) return true;
-  if (below[0] !== '>') return false;
-  const words = lettersOf(below.split('\n', 1)[0] as string).slice(0, 20);
-  const typed = prompt && lines.part(prompt.index + 1, Math.min(index, prompt.index + PROMPT_LINES_READ)).text;
-  return typed === undefined || lettersOf(typed).includes(words);
+  const below = lines.part(index + 1, index + 8).text.slice(0, 2000);
+  return BLOCK_QUOTATION.test(below) || WHOLE_QUOTATION.test(below);
 }
 
 /** Answers introduce the person's words as the page does. A quotation follows then, and no answer to it. */
 export function withoutQuotations(lines: Lines, speakers: Label[]): Label[] {
   // A copy may start in the middle of an answer.
   let isInAnswer = speakers.some(({ isUser }) => !isUser);
-  let prompt: Label | undefined;
-  return speakers.filter((label, at) => {
-    const { isUser } = label;
-    if (isUser && isInAnswer && speakers[at + 1]?.isUser !== false && quotesPerson(lines, label, prompt)) return false;
+  return speakers.filter(({ index, isUser }, at) => {
+    if (isUser && isInAnswer && speakers[at + 1]?.isUser !== false && opensQuotation(lines, index)) return false;
     isInAnswer = !isUser;
-    if (isUser) prompt = label;
     return true;
   });
 }
