@@ -1,6 +1,7 @@
 import { wasRefused } from '../common/refused.ts';
 import type { Action, Command, TestRun } from '../model/action.ts';
 import { names, operands } from './args.ts';
+import { runsInBackground } from './background.ts';
 
 const RUNNERS = names(
   'jest vitest mocha ava tap karma jasmine pytest py.test unittest nose2 tox nox rspec phpunit pest ctest bats gotestsum busted invoke-pester',
@@ -60,7 +61,7 @@ export function testRunOf({ commands, call }: Action): TestRun | undefined {
   // Only the last command's exit code is the call's.
   const ownsExit = command === commands.at(-1) && !command.guarded;
   if (ownsExit && call.outcome === 'ok' && !FAILED.test(output))
-    return { command, result: /running in background/.test(output) ? 'unknown' : 'passed' };
+    return { command, result: runsInBackground(output) ? 'unknown' : 'passed' };
   if (FAILED.test(output) || (ownsExit && call.outcome === 'error')) return { command, result: 'failed' };
   return { command, result: PASSED.test(output) ? 'passed' : 'unknown' };
 }

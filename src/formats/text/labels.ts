@@ -90,13 +90,13 @@ function inProgramsForm(labels: Label[]): Label[] | undefined {
 }
 
 /** VS Code's "Copy All" calls the person by their GitHub name: the one that stands ahead of the most answers. */
-function labelsOfCopyAll(lines: Lines, labels: Label[]): Label[] | undefined {
+function labelsOfCopyAll(lines: Lines, labels: Label[], firstSure: Label | undefined): Label[] | undefined {
   const answers = labels.filter(({ name, rest, margin }) => name === COPILOT && rest !== '' && margin === '');
-  const first = labels.find(({ strength }) => strength === 2);
   if (answers.length === 0) return undefined;
   // Either chat may quote the other. The outer one has the last word.
-  const quotesPage = first?.form === 'you said' && labels.findLast(({ strength }) => strength === 2) === answers.at(-1);
-  if (first?.isUser && !quotesPage) return undefined;
+  const quotesPage =
+    firstSure?.form === 'you said' && labels.findLast(({ strength }) => strength === 2) === answers.at(-1);
+  if (firstSure?.isUser && !quotesPage) return undefined;
   const byName = new Map<string, Label[]>();
   for (let index = 0, turn = 0, turnStart = 0; index < lines.length; index++) {
     if (index === answers[turn]?.index) [turn, turnStart] = [turn + 1, index];
@@ -123,9 +123,9 @@ export function speakersIn(lines: Lines): Label[] {
     if (label) found.push(label);
   }
   if (found[0] && found[1]?.isUser && isAccount(lines, found[0])) found.shift();
-  const copied = labelsOfCopyAll(lines, found);
-  const written = copied?.[0]?.index === 0 ? copied : (inProgramsForm(found) ?? copied);
   const sure = found.find(({ strength }) => strength === 2);
+  const copied = labelsOfCopyAll(lines, found, sure);
+  const written = copied?.[0]?.index === 0 ? copied : (inProgramsForm(found) ?? copied);
   // A page's headings count where they come first, or where the first label is one of them and has no match.
   const limit = sure ? sure.index + (written ? 0 : 1) : lines.length;
   const whole = labelsOfPage(lines, inCode, limit, found) ?? written;

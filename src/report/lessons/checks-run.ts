@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { runsInBackground } from '../../actions/background.ts';
 import { testRunOf } from '../../actions/test-run.ts';
 import { unique } from '../../common/collections.ts';
 import { isInside, resolvePath } from '../../common/paths.ts';
@@ -71,7 +72,15 @@ function ends(pass: Run, failure: Run): boolean {
 const labelOf = ({ name, isCut }: Run): string => (isCut ? `${name} …` : name);
 
 const ranToItsEnd = ({ call: { outcome, output } }: Action, { conditional }: Command): boolean =>
-  outcome === 'ok' && !conditional && !output?.includes('running in background');
+  outcome === 'ok' && !conditional && !runsInBackground(output);
+
+/** A pipe hid the run's exit code. A failure from before the last edit stands only if the run printed errors. */
+function afterHiddenEnding(failures: Run[], run: Run, editedAt: number, hasErrors: boolean): Run[] {
+  return failures.flatMap((earlier) => {
+    if (earlier.index >= editedAt || !ends(run, earlier)) return earlier;
+    return hasErrors ? { ...earlier, index: run.index, failures: undefined } : [];
+  });
+}
 
 /** The checks that passed after the last edit, and those whose failure no pass has ended. */
 export function checksIn(
@@ -93,13 +102,8 @@ export function checksIn(
       const { cwd } = command;
       const run = { purpose, name, isCut: !whole, cwd, targets: targetsOf(command), failures: tests?.failures, index };
       if (!failed && !worked(action, command)) {
-        if (index <= editedAt || !ranToItsEnd(action, command)) continue;
-        // A pipe hid its exit code. Errors in its output renew an older failure, and without any that says nothing now.
-        const renewed = (earlier: Run): Run[] =>
-          showsTrouble(action) ? [{ ...earlier, index, failures: undefined }] : [];
-        failures = failures.flatMap((earlier) =>
-          earlier.index < editedAt && ends(run, earlier) ? renewed(earlier) : earlier,
-        );
+        if (index > editedAt && ranToItsEnd(action, command))
+          failures = afterHiddenEnding(failures, run, editedAt, showsTrouble(action));
         continue;
       }
       // A later failure tells the present state of what it covers.

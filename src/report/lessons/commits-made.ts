@@ -1,4 +1,5 @@
 import { gitParts, hasFlag } from '../../actions/args.ts';
+import { runsInBackground } from '../../actions/background.ts';
 import { resolvePath } from '../../common/paths.ts';
 import { commitMadeBy, commits, deniesCommit } from '../../lineage/undoing.ts';
 import type { Action, Command } from '../../model/action.ts';
@@ -22,37 +23,39 @@ const commitRunsOf = ({ commands }: Action): Command[] =>
 export const commitsIn = (action: Action, isInProject: FolderTest): boolean =>
   commits(action) && commitRunsOf(action).some((run) => runsHere(run, isInProject));
 
-function commitsHere(command: Command, isInProject: FolderTest): boolean {
-  const { program, guarded, conditional, remote } = command;
-  if (program !== 'git' || guarded || conditional || remote) return false;
-  const { verb, rest } = gitParts(command);
-  return verb === 'commit' && !hasFlag(rest, '', '--dry-run') && runsHere(command, isInProject);
+/** No trial, and nothing in the script lets it be skipped or fail. */
+function isMeantToCommit(run: Command): boolean {
+  const { verb, rest } = gitParts(run);
+  return verb === 'commit' && !run.guarded && !run.conditional && !hasFlag(rest, '', '--dry-run');
 }
 
+const isAmend = ({ args }: Command): boolean => args.includes('--amend');
+
 /** Only the last command's exit code is the call's. For an earlier commit, the output must not speak against it. */
-function unprintedCommits({ call, commands }: Action, isInProject: FolderTest): number {
+function unprintedCommits({ call, commands }: Action, made: Command[]): number {
   const { outcome, output = '' } = call;
-  const made = commands.filter((command) => commitsHere(command, isInProject) && !command.args.includes('--amend'));
-  if (made.length === 0 || output.includes('running in background')) return 0;
+  if (made.length === 0 || runsInBackground(output)) return 0;
   if (outcome === 'ok' && made.length === 1 && made[0] === commands.at(-1)) return 1;
   const gotThere = outcome === 'ok' || (outcome === 'error' && PUSH_FAILED.test(output));
   if (!gotThere || deniesCommit(call)) return 0;
   return made.filter((command) => hasFlag(gitParts(command).rest, 'q', '--quiet') || SHOWS_COMMIT.test(output)).length;
 }
 
-/** Git may have printed neither. */
+/** Git may have printed neither its hash nor its branch. */
 interface Made {
   hash?: string;
   branch?: string;
   /** In a folder outside the project: one of its worktrees, or another repository. */
-  isAway?: boolean;
+  isAway: boolean;
 }
 
-function printedBy(call: Call): Made[] {
+const UNPRINTED: Made = { isAway: false };
+
+function printedCommits(call: Call, isAway: boolean): Made[] {
   const lines = call.output?.split('\n').filter((line) => line[0] === '[') ?? [];
   return lines.flatMap((output) => {
     const hash = commitMadeBy({ ...call, output });
-    return hash ? { hash, branch: output.slice(1, output.indexOf(' ')) } : [];
+    return hash ? { hash, branch: output.slice(1, output.indexOf(' ')), isAway } : [];
   });
 }
 
@@ -61,25 +64,26 @@ export function commitsLeftBy(actions: Action[], isInProject: FolderTest): (stri
   const made: Made[] = [];
   function amend(commit: Made): void {
     const at = made.findLastIndex(
-      ({ branch, isAway }) => !isAway === !commit.isAway && (!branch || !commit.branch || branch === commit.branch),
+      ({ branch, isAway }) => isAway === commit.isAway && (!branch || !commit.branch || branch === commit.branch),
     );
     if (at >= 0) made[at] = { branch: made[at]?.branch, ...commit };
     else if (commit.hash) made.push(commit);
   }
   for (const action of actions) {
-    const { call } = action;
     const runs = commitRunsOf(action);
     if (runs.length === 0) continue;
-    const amends = runs.map(({ args }) => args.includes('--amend'));
-    const isAway = !runs.some((run) => runsHere(run, isInProject));
-    const printed = printedBy(call).map((commit) => ({ ...commit, isAway }));
+    const amends = runs.map(isAmend);
+    const here = runs.filter((run) => runsHere(run, isInProject));
+    const printed = printedCommits(action.call, here.length === 0);
     for (const [index, commit] of printed.entries()) {
       if (printed.length === runs.length ? amends[index] : amends.every(Boolean)) amend(commit);
       else made.push(commit);
     }
     if (printed.length > 0) continue;
-    made.push(...Array<Made>(unprintedCommits(action, isInProject)).fill({}));
-    if (commits(action) && runs.some((run, index) => amends[index] && commitsHere(run, isInProject))) amend({});
+    const meant = here.filter(isMeantToCommit);
+    const fresh = meant.filter((run) => !isAmend(run));
+    made.push(...Array<Made>(unprintedCommits(action, fresh)).fill(UNPRINTED));
+    if (meant.some(isAmend) && commits(action)) amend(UNPRINTED);
   }
   return made.map(({ hash }) => hash);
 }

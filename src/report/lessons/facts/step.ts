@@ -1,4 +1,5 @@
 import { names } from '../../../actions/args.ts';
+import { runsInBackground } from '../../../actions/background.ts';
 import { isTestCommand, testRunOf } from '../../../actions/test-run.ts';
 import type { Action, Command } from '../../../model/action.ts';
 
@@ -111,8 +112,8 @@ export const showsTrouble = ({ call: { output = '' } }: Action): boolean => TROU
 
 /** A pipe hides the exit code, so there the output must look clean too. */
 export function worked(action: Action, command: Command): boolean {
-  const { outcome, output = '' } = action.call;
-  if (outcome !== 'ok' || output.includes('running in background')) return false;
+  const { outcome, output } = action.call;
+  if (outcome !== 'ok' || runsInBackground(output)) return false;
   if (isTestCommand(command)) return testRunOf(action)?.result === 'passed';
   return (command === action.commands.at(-1) && !command.guarded) || !showsTrouble(action);
 }
